@@ -190,6 +190,9 @@ class Tracer(ABC):
         name = text(node)
         return scope.names_with(name).get(name)
 
+    def _first_part(self, node: Node, scope: Scope) -> Value:
+        return self._value(next(iter(parts(node)), None), scope)
+
     def _string(self, node: Node, scope: Scope) -> Value:
         pieces = [self._string_part(part, scope) for part in parts(node)]
         return "".join(map(str, pieces)) if all(isinstance(piece, str) for piece in pieces) else None

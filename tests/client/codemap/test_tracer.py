@@ -208,6 +208,70 @@ def test_long_functions_that_make_the_settings_are_followed(tmp_path):
     assert paths(tmp_path, {"main.py": FASTAPI + dedent(source)}) == ["GET /orders"]
 
 
+@pytest.mark.parametrize(
+    ("code", "prefix"),
+    [
+        (f"def version(): {FILLER} return '/v1'", "version()"),
+        (f"def number(): {FILLER} return '1'\ndef version(): {FILLER} return '/v' + number()", "version()"),
+        (f"def options(): {FILLER} return {{'version': '/v1'}}", "options()['version']"),
+        ("".join(f"def f{n}(): return f{n + 1}()\n" for n in range(6)) + "def f6(): return '/v1'", "f0()"),
+        (
+            f"class Api:\n  version = '/v0'\n  def __init__(self): {FILLER} self.version = '/v1'",
+            "Api().version",
+        ),
+        (
+            f"""
+            class Base:
+                def __init__(self, start): {FILLER} self.start = start; self.end = "0"
+            class Api(Base):
+                def __init__(self): super().__init__("/v"); self.end = "1"
+            api = Api()
+            """,
+            "api.start + api.end",
+        ),
+    ],
+    ids=["function", "two functions", "dictionary", "chain of calls", "constructor", "base class"],
+)
+def test_a_prefix_is_resolved_however_much_code_makes_it(tmp_path, code, prefix):
+    source = f"{FASTAPI}{dedent(code)}\nFastAPI().add_api_route({prefix} + '/orders', view)"
+    assert paths(tmp_path, {"main.py": source}) == ["GET /v1/orders"]
+
+
+def test_costly_helpers_do_not_hide_the_routes_after_them(tmp_path):
+    helpers = "".join(f"def f{n}(): return [{f'f{n + 1}(), ' * 30}]\n" for n in range(6))
+    source = f"{APP_AND_ROUTER}{helpers}result = f0()\ninclude(api)"
+    assert paths(tmp_path, {"main.py": source}) == ["GET /orders"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        """
+        def add(*routers, prefix="/v1"):
+            for each in routers: api.include_router(each, prefix=prefix)
+        add(APIRouter(), router)
+        """,
+        """
+        def add(cls, prefix): api.include_router(router, prefix=prefix)
+        add("/not-the-prefix", "/v1")
+        """,
+        """
+        class Base:
+            prefix = "/not-the-prefix"
+            @classmethod
+            def add(cls): api.include_router(router, prefix=cls.prefix)
+        class Orders(Base):
+            prefix = "/v1"
+        Orders.add()
+        """,
+    ],
+    ids=["after *args", "cls outside a class", "class method of a subclass"],
+)
+def test_each_parameter_gets_the_argument_that_python_would_give_it(tmp_path, code):
+    header = APP_AND_ROUTER.partition("def include")[0]
+    assert paths(tmp_path, {"main.py": header + dedent(code)}) == ["GET /v1/orders"]
+
+
 def test_routes_and_models_in_functions_that_are_never_called_are_found(tmp_path):
     files = {
         "main.py": """

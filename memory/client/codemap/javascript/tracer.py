@@ -48,7 +48,7 @@ class JavaScriptTracer(Tracer):
             **dict.fromkeys(FUNCTIONS, self._function),
             **dict.fromkeys(CLASSES, self._class),
             **dict.fromkeys(DECLARATIONS, self._declaration),
-            **dict.fromkeys(WRAPPERS, lambda node, scope: self._value(next(iter(parts(node)), None), scope)),
+            **dict.fromkeys(WRAPPERS, self._first_part),
             **dict.fromkeys(_BRANCHES, lambda node, scope: self._branch(node, scope.inner())),
             **dict.fromkeys(_SEQUENCES, self._sequence),
             **dict.fromkeys(["shorthand_property_identifier", "this", "super"], self._name),

@@ -14,7 +14,7 @@ def read(tracer: PythonTracer) -> None:
     routing, warn = Routing(tracer.checkout.map, _join), tracer.checkout.map.warn_at
     hooks = _before_request_guards(tracer)
     for call in tracer.calls_named("route", *HTTP_METHODS, "add_url_rule", "register_blueprint"):
-        owner = call.owner
+        owner, rule = call.owner, call.string(0, "rule")
         if call.name in HTTP_METHODS and not call.decorates:
             continue
         if not is_instance(owner, "flask.", "Flask", "Blueprint"):
@@ -22,9 +22,7 @@ def read(tracer: PythonTracer) -> None:
                 warn(call.location, UNKNOWN_APP)
         elif call.name != "register_blueprint":
             for methods, checks in _methods_and_guards(call):
-                endpoint = Endpoint(
-                    call.string(0, "rule"), methods or ["GET"], hooks[owner] + checks, call.location
-                )
+                endpoint = Endpoint(rule, methods or ["GET"], hooks[owner] + checks, call.location)
                 routing.entries[owner].append(endpoint)
         elif is_instance(child := call.argument(0, "blueprint"), "flask.", "Blueprint"):
             # A prefix given at registration replaces the blueprint's own.
@@ -72,10 +70,8 @@ def _methods_and_guards(call: Call) -> Iterator[tuple[list[str], list[str]]]:
             defined = [name for name in HTTP_METHODS if isinstance(attribute(cls, name), Function)]
             for method in methods or strings(attribute(cls, "methods")) or defined or ["GET"]:
                 function = attribute(cls, method.lower())
-                yield (
-                    [method],
-                    checks + (guards(function.decorators) if isinstance(function, Function) else []),
-                )
+                own = guards(function.decorators) if isinstance(function, Function) else []
+                yield [method], checks + own
         case Function():
             yield methods, checks + guards(view.decorators)
         case _ if call.name == "add_url_rule":

@@ -8,7 +8,7 @@ from memory.client.codemap.python.tracer import PythonTracer
 from memory.client.codemap.python.values import (
     Class,
     assignments,
-    last_name,
+    is_decorated,
     library_names,
     local_ancestry,
 )
@@ -55,13 +55,11 @@ def _django_model(cls: Class) -> Model | None:
     # A class whose base is in some other library counts as a model if it has Django's fields. Django's own
     # bases are excluded, because expressions and the like also hold fields.
     has_other_base = library_names(cls) and not library_names(cls, "django.", "rest_framework.")
-    if bases or (
-        has_other_base and any(library_names(each, "django.db.models.") for each in fields.values())
-    ):
-        return Model(
-            cls.name, [*(name for base in bases for name in _DJANGO_BASES[base]), *fields], cls.location
-        )
-    return None
+    has_django_field = any(library_names(each, "django.db.models.") for each in fields.values())
+    if not (bases or (has_other_base and has_django_field)):
+        return None
+    inherited = [name for base in bases for name in _DJANGO_BASES[base]]
+    return Model(cls.name, [*inherited, *fields], cls.location)
 
 
 def _callee_names(assignment: Item) -> list[str]:
@@ -102,23 +100,18 @@ def _has_declarative_base(cls: Class) -> bool:
                 return True
             case External() if any("declarative" in name.lower() for name in library_names(base)):
                 return True
-            case Class() if _is_decorated(base, "as_declarative"):
+            case Class() if is_decorated(base, "as_declarative"):
                 return True
     return False
-
-
-def _is_decorated(definition: Function, name: str) -> bool:
-    return any(last_name(item.node) == name for item in definition.decorators)
 
 
 def _mapped_attributes(cls: Class) -> Iterator[str]:
     for name, value in cls.members.items():
         if item := cls.assignments.get(name):
-            is_mapped = bool(_COLUMNS & set(_callee_names(item))) or "Mapped[" in field_text(
-                item.node, "type"
-            )
+            is_column = not _COLUMNS.isdisjoint(_callee_names(item))
+            is_mapped = is_column or "Mapped[" in field_text(item.node, "type")
         else:
-            is_mapped = isinstance(value, Function) and _is_decorated(value, "declared_attr")
+            is_mapped = isinstance(value, Function) and is_decorated(value, "declared_attr")
         if is_mapped and not name.startswith("__"):
             yield name
 

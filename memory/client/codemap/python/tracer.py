@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from tree_sitter import Node
 
 from memory.client.codemap.checkout import Checkout
+from memory.client.codemap.python import relevance
 from memory.client.codemap.python.imports import Imports
-from memory.client.codemap.python.values import Class, ancestry, attribute, is_instance, last_name
+from memory.client.codemap.python.values import Class, ancestry, attribute, is_decorated, last_name
 from memory.client.codemap.syntax import field, field_text, line, parts, text
 from memory.client.codemap.tracer import Tracer
 from memory.client.codemap.values import (
@@ -25,26 +26,9 @@ from memory.client.codemap.values import (
     Value,
     elements,
     find_argument,
+    positional,
 )
 
-_MAKES_APP = re.compile(rb"Flask\(|FastAPI\(")
-_DEFINES_ROUTES_OR_MODELS = re.compile(
-    rb"Flask\(|FastAPI\(|Router\(|Blueprint\(|Table\(|(  |\t)class "
-    rb"|@[\w.()]+\.(get|post|put|patch|delete|head|options|trace)\(|(?i:router)\.register\("
-    rb"|\.((add_)?(api_)?(websocket_)?route|add_url_rule|add_resource|add_namespace|websocket)\("
-    rb"|\.(include_router|register_blueprint|mount)\("
-)
-_HELPS_TO_DEFINE_THEM = re.compile(rb"[ \[(](re_)?path\(|\.register\(|\(app[,)]| op\.")
-# Together these find an import that comes after a definition, which is how an import cycle is made to work.
-_FIRST_DEFINITION = re.compile(rb"^(class |def |\w+(:[^=\n]*| *)=)", re.MULTILINE)
-_TOP_LEVEL_IMPORT = re.compile(rb"\n(from [\w.]+ )?import ")
-# Following every call would trace the whole program. So a function that is given no app or router, and has no
-# sign of routes or models in its source, is followed only if it is short and few calls deep, like one that
-# returns a prefix or the settings.
-_MAX_HELPER_BYTES = 1_500
-_MAX_HELPER_DEPTH = 4
-# A function or class with such a name counts as a helper however long it is.
-_SETTINGS_NAME = re.compile(r"settings|config$|prefix", re.IGNORECASE)
 # Reading a function's route decorators takes time quadratic in their number.
 MAX_DECORATORS = 100
 
@@ -58,8 +42,8 @@ _SEQUENCES = {
     *("with_statement", "with_clause", "with_item", "as_pattern"),
     *("not_operator", "comparison_operator", "yield"),
 }
+_ASSIGNMENTS = {"assignment", "augmented_assignment", "named_expression", "type_alias_statement"}
 _COMPREHENSIONS = {"list_comprehension", "set_comprehension", "generator_expression"}
-_CACHING_DECORATORS = {"cache", "lru_cache", "cached"}
 _READS_ENVIRONMENT = ("os.getenv()", "os.environ.get()", "decouple.config()")
 _PREFIX_NAME = re.compile(r"prefix|base|root|path", re.IGNORECASE)
 _ESCAPES = {"\\\\": "\\", "{{": "{", "}}": "}"}
@@ -74,6 +58,8 @@ class PythonTracer(Tracer):
         self._replaced: list[tuple[Members, str, Value]] = []
         # The results of functions that have a decorator such as `@cache`, by function and arguments.
         self._cached_results: dict[tuple[object, ...], Value] = {}
+        # For each instance, the call of `__init__` that is not traced until an attribute is needed.
+        self._postponed: dict[Call, tuple[Function, list[Item]]] = {}
         self._rules |= {
             **dict.fromkeys(_BRANCHES, self._branch),
             **dict.fromkeys(_SEQUENCES, self._sequence),
@@ -81,11 +67,10 @@ class PythonTracer(Tracer):
             **dict.fromkeys(["parenthesized_expression", "type", "await"], self._first_part),
             **dict.fromkeys(["subscript", "generic_type"], self._subscript),
             **dict.fromkeys(["import_statement", "import_from_statement"], self._import),
-            **dict.fromkeys(["assignment", "augmented_assignment", "type_alias_statement"], self._assignment),
+            **dict.fromkeys(_ASSIGNMENTS, self._assignment),
             **dict.fromkeys(_COMPREHENSIONS, self._comprehension),
             "concatenated_string": self._string,
             "dictionary": self._dictionary,
-            "named_expression": self._named_expression,
             "lambda": self._lambda,
             "binary_operator": self._binary,
             "conditional_expression": self._conditional,
@@ -99,33 +84,15 @@ class PythonTracer(Tracer):
         }
 
     def trace_all(self) -> None:
-        for path in sorted(self.imports.files, key=self._starting_order):
+        order = {path: relevance.starting_order(self.checkout.source(path)) for path in self.imports.files}
+        for path in sorted(order, key=order.__getitem__):
             self.module(path)
         # Factories and other callers go first, because they call the other functions with a known app.
-        self.trace_uncalled(_MAKES_APP)
-        if names := b"|".join(self._uncalled_functions_that_need_a_router()):
-            self.trace_uncalled(re.compile(rb"(?<!def )\b(%s)\(" % names))
-        self.trace_uncalled(_DEFINES_ROUTES_OR_MODELS)
-
-    def _starting_order(self, path: str) -> tuple[bool, bool]:
-        """Sorts first the files that Python would start from, since an import cycle works only from there.
-
-        Those are the files that make an app, and then those that import a file after defining what it needs.
-        """
-        source = self.checkout.source(path)
-        definition = _FIRST_DEFINITION.search(source)
-        imports_late = definition and _TOP_LEVEL_IMPORT.search(source, definition.end())
-        return not _MAKES_APP.search(source), not imports_late
-
-    def _uncalled_functions_that_need_a_router(self) -> set[bytes]:
-        """The names, escaped for a pattern, of uncalled functions that may add routes to an argument."""
-        return {
-            re.escape(function.name.encode())
-            for function in self.functions
-            if function.node not in self._entered and not function.scope.parent
-            if parts(field(function.node, "parameters"))
-            if _DEFINES_ROUTES_OR_MODELS.search(function.node.text or b"")
-        }
+        self.trace_uncalled(relevance.MAKES_APP)
+        uncalled = [function for function in self.functions if function.node not in self._entered]
+        if names := {re.escape(each.name.encode()) for each in uncalled if relevance.may_need_router(each)}:
+            self.trace_uncalled(re.compile(rb"(?<!def )\b(%s)\(" % b"|".join(names)))
+        self.trace_uncalled(relevance.DEFINES_ROUTES_OR_MODELS)
 
     def calls_named(self, *names: str) -> list[Call]:
         return [call for call in self.calls if call.name in names]
@@ -159,7 +126,12 @@ class PythonTracer(Tracer):
                     value = value.argument(0, "default")
             case Call(callee=Class() as cls) if name not in owner.members:
                 value = self.member(cls, name)
-                value = super().member(owner, name) if value is None else value
+                while owner in self._postponed and not isinstance(value, Function):
+                    assigned_since = dict(owner.members)
+                    self._apply(*self._postponed.pop(owner))
+                    owner.members |= assigned_since
+                if value is None or name in owner.members:
+                    value = super().member(owner, name)
             case _:
                 value = super().member(owner, name)
         return None if value is MISSING else value
@@ -215,9 +187,6 @@ class PythonTracer(Tracer):
         call = self.calls[-1] if self.calls and self.calls[-1].node == expression else None
         return Item(value, expression, keyword, call)
 
-    def _first_part(self, node: Node, scope: Scope) -> Value:
-        return self._value(next(iter(parts(node)), None), scope)
-
     def _string_part(self, node: Node, scope: Scope) -> Value:
         if node.type == "string":
             return self._value(node, scope)
@@ -245,14 +214,9 @@ class PythonTracer(Tracer):
         self._steps_left -= len(results)
         return results if isinstance(over, list) and not more_clauses else None
 
-    def _named_expression(self, node: Node, scope: Scope) -> Value:
-        value = self._value(field(node, "value"), scope)
-        self._store(scope.names, field_text(node, "name"), value)
-        return value
-
     def _lambda(self, node: Node, scope: Scope) -> None:
         """A lambda is not followed when it is called. One that adds routes is traced where it is written."""
-        if _DEFINES_ROUTES_OR_MODELS.search(node.text or b""):
+        if relevance.DEFINES_ROUTES_OR_MODELS.search(node.text or b""):
             unknown = dict.fromkeys(map(_parameter_name, parts(field(node, "parameters"))))
             self._value(field(node, "body"), scope.inner(**unknown))
 
@@ -324,7 +288,7 @@ class PythonTracer(Tracer):
                 scope.names[text(part)] = self.member(value, str(index)) if fits else None
 
     def _assignment(self, node: Node, scope: Scope) -> Value:
-        target, right = field(node, "left") or node, field(node, "right")
+        target, right = field(node, "left", "name") or node, field(node, "right", "value")
         item = self._item(right, scope) if right else Item(None, node)
         if operator := field_text(node, "operator"):
             item = Item(self._sum(self._item(target, scope), item) if operator == "+=" else None, node)
@@ -364,7 +328,7 @@ class PythonTracer(Tracer):
         ancestors = list(dict.fromkeys(reversed(above)))[::-1]
         cls = Class(node, scope, body.names, ancestors=ancestors, assignments=body.assignments)
         # A method does not see the names of its class. If it is traced with no instance, one is made up.
-        methods = scope.inner(self=self._lazy_instance(field(node, "name"), scope), cls=cls)
+        methods = scope.inner(self=self._lazy_instance(field(node, "name"), scope), cls=cls, __class__=cls)
         for member in cls.members.values():
             if isinstance(member, Function) and member.scope is body:
                 member.scope = methods
@@ -386,62 +350,58 @@ class PythonTracer(Tracer):
                 call.decorates = definition
 
     def _run(self, function: Function, arguments: list[Item]) -> Value:
-        scope, position = function.scope.inner(), 0
-        cache_key: list[object] = [function]
-        for parameter in parts(field(function.node, "parameters")):
-            name = _parameter_name(parameter)
-            is_implicit = name in ("self", "cls", "/")
-            given = find_argument(arguments, None if is_implicit else position, name)
-            position += not is_implicit
-            value = given.value if given else self._value(field(parameter, "value"), function.scope)
-            cache_key.append(value if isinstance(value, str) else id(value))
-            if name.startswith("*"):
-                scope.names[name.lstrip("*")] = None
-            elif value is not None:
-                scope.names[name] = value
-            elif not is_implicit:
-                scope.names[name] = self._lazy_instance(field(parameter, "type"), function.scope)
-        if (result := self._cached_results.get(tuple(cache_key))) is not None:
+        given = ((name, value if isinstance(value, str) else id(value)) for value, _, name, _ in arguments)
+        key = function, *given
+        if (result := self._cached_results.get(key)) is not None:
             return result
         # Even if this call is inside a branch, the function's own assignments are not.
         outer, self._open_branches = self._open_branches, 0
-        result = self._body(function, scope)
+        result = self._body(function, self._scope_of_call(function, arguments))
         self._open_branches = outer
-        if any(last_name(item.node) in _CACHING_DECORATORS for item in function.decorators):
-            self._cached_results[tuple(cache_key)] = result
+        if is_decorated(function, "cache", "lru_cache", "cached"):
+            self._cached_results[key] = result
         return result
+
+    def _scope_of_call(self, function: Function, arguments: list[Item]) -> Scope:
+        """Gives each parameter its argument, or else its default, or else an instance of its type."""
+        scope, unused = function.scope.inner(), positional(arguments)
+        for parameter in parts(field(function.node, "parameters")):
+            name = _parameter_name(parameter)
+            if name.startswith("*"):
+                scope.names[name.lstrip("*")] = unused if unused and not name.startswith("**") else None
+                unused = []
+            elif name in ("self", "cls") and "__class__" in function.scope.names:
+                given = find_argument(arguments, None, name)
+                scope.names[name] = (given and given.value) or function.scope.names[name]
+            elif name != "/":
+                given = unused.pop(0) if unused else find_argument(arguments, None, name)
+                value = given.value if given else self._value(field(parameter, "value"), function.scope)
+                hint = field(parameter, "type")
+                scope.names[name] = self._lazy_instance(hint, function.scope) if value is None else value
+        return scope
 
     def _lazy_instance(self, annotation: Node | None, scope: Scope) -> Lazy:
         """Stands in for an unknown value whose type is known: an instance made from unknown arguments."""
 
+        @cache
         def make() -> Value:
-            cls, made = self._value(annotation, scope), None
-            if annotation and isinstance(cls, Class | External):
-                made = self._record(cls, None, [Item(None, annotation, ANY_KEYWORD)], annotation, scope)
-            # Every later use gets this same instance.
-            instance.get = lambda: made
-            return made
+            if annotation and isinstance(cls := self._value(annotation, scope), Class | External):
+                return self._record(cls, None, [Item(None, annotation, ANY_KEYWORD)], annotation, scope)
+            return None
 
-        instance = Lazy(make)
-        return instance
+        return Lazy(make)
 
     def _follow(self, function: Value, arguments: list[Item], instance: Value, node: Node) -> Value:
         """Traces a call of a function or of a method of `instance`, if it can matter to the map."""
         if not isinstance(function, Function) or isinstance(function, Class):
             return None
-        source = function.node.text or b""
-        is_helper = len(self._running) < _MAX_HELPER_DEPTH and (
-            len(source) <= _MAX_HELPER_BYTES or _SETTINGS_NAME.search(last_name(node))
-        )
-        patterns = _DEFINES_ROUTES_OR_MODELS, _HELPS_TO_DEFINE_THEM
-        if not (
-            is_helper
-            or any(pattern.search(source) for pattern in patterns)
-            or any(_is_app_or_router(item.value) for item in arguments)
-        ):
-            return None
-        bound = [Item(instance, node, "self")] if isinstance(instance, Call) else []
-        return self._apply(function, arguments + bound)
+        bound = [Item(instance, node, "self" if isinstance(instance, Call) else "cls")]
+        all_arguments = bound + arguments if isinstance(instance, Call | Class) else arguments
+        if relevance.is_worth_following(function, arguments, node, len(self._running), self._steps_left):
+            return self._apply(function, all_arguments)
+        if function.name == "__init__" and isinstance(instance, Call):
+            self._postponed[instance] = function, all_arguments
+        return None
 
     def _record(self, callee: Value, owner: Value, arguments: list[Item], node: Node, scope: Scope) -> Call:
         path = callee.path_to("()") if isinstance(callee, External) else ""
@@ -460,9 +420,13 @@ class PythonTracer(Tracer):
         holder, name = field(target, "object"), field_text(target, "attribute")
         owner = self._value(holder, scope)
         callee = self.member(owner, name) if holder else self._value(target, scope)
-        arguments = self._arguments(node, scope)
+        args = node.named_children[-1]
+        # In `f(x for x in y)`, the generator takes the place of the list of arguments.
+        arguments = [self._item(args, scope)] if args.type in _COMPREHENSIONS else self._items(args, scope)
         if isinstance(owner, Call) and owner.name == "super":
-            owner, callee = self._inherited_method(name, scope) or (owner, callee)
+            instance, cls = (scope.names_with(each).get(each) for each in ("self", "__class__"))
+            if method := attribute(cls, name, inherited_only=True):
+                owner, callee = self._resolve(instance), method
         elif isinstance(owner, Class) and arguments and text(arguments[0].node) == "self":
             # `Base.method(self)` is the older way to write `super().method()`.
             owner = arguments.pop(0).value
@@ -483,20 +447,6 @@ class PythonTracer(Tracer):
             return (characters := call.string(0)) and getattr(owner, name)(characters)
         return call if result is None else result
 
-    def _arguments(self, call: Node, scope: Scope) -> list[Item]:
-        node = field(call, "arguments")
-        # In `f(x for x in y)`, the generator takes the place of the list of arguments.
-        is_generator = node and node.type == "generator_expression"
-        return [self._item(node, scope)] if node and is_generator else self._items(node, scope)
-
-    def _inherited_method(self, name: str, scope: Scope) -> tuple[Value, Value] | None:
-        """The instance and the method that `super().name` stands for, if the checkout defines the method."""
-        instance, cls = (scope.names_with(each).get(each) for each in ("self", "cls"))
-        for base in ancestry(cls)[1:]:
-            if isinstance(base, Class) and name in base.members:
-                return self._resolve(instance), base.members[name]
-        return None
-
     def _extend(self, target: Item, added: Item, scope: Scope) -> None:
         """Adds to a list. `urlpatterns` counts as one even if a library made it, as `router.urls` does."""
         if isinstance(target.value, list):
@@ -507,11 +457,6 @@ class PythonTracer(Tracer):
 
 def _parameter_name(parameter: Node) -> str:
     return text(parameter).partition(":")[0].partition("=")[0].strip()
-
-
-def _is_app_or_router(value: Value) -> bool:
-    is_flask = is_instance(value, "flask.", "Flask", "Blueprint")
-    return is_flask or is_instance(value, "fastapi.", "FastAPI", "APIRouter")
 
 
 def _is_known_object(value: Value) -> bool:

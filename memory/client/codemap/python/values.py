@@ -41,9 +41,10 @@ def local_ancestry(value: Value) -> list[Class]:
     return [cls for cls in ancestry(value) if isinstance(cls, Class)]
 
 
-def attribute(cls: Value, name: str) -> Value:
+def attribute(cls: Value, name: str, *, inherited_only: bool = False) -> Value:
     """An attribute or method that a class defines, or inherits from another class of the checkout."""
-    return next((base.members[name] for base in local_ancestry(cls) if name in base.members), None)
+    bases = local_ancestry(cls)[1:] if inherited_only else local_ancestry(cls)
+    return next((base.members[name] for base in bases if name in base.members), None)
 
 
 def assignments(cls: Value) -> dict[str, Item]:
@@ -68,6 +69,10 @@ def last_name(node: Node) -> str:
     while node.type in ("call", "subscript", "generic_type"):
         node = node.named_children[0]
     return text(node) if node.type == "identifier" else field_text(node, "attribute")
+
+
+def is_decorated(definition: Function, *names: str) -> bool:
+    return any(last_name(item.node) in names for item in definition.decorators)
 
 
 def label(node: Node) -> str:

@@ -71,15 +71,11 @@ class Tracer(ABC):
     def _run(self, function: Function, arguments: list[Item]) -> Value:
         """Binds a function's parameters and traces its body."""
 
-    def _global_names(self) -> Members:
-        """The names that a module has before its first statement."""
-        return {}
-
     def module(self, path: str) -> Scope:
         """Traces a file the first time that it is asked for, and returns its top-level names."""
         if path in self._modules:
             return self._modules[path]
-        scope = Scope(path, None, self._global_names())
+        scope = Scope(path)
         if self._unfinished_modules < MAX_IMPORT_CHAIN:
             self._modules[path] = scope
             self._trace_module(scope)
@@ -163,9 +159,8 @@ class Tracer(ABC):
         if node is None or not (rule := self._rules.get(node.type)):
             return None
         if not self._take_step():
-            self.checkout.map.warn(
-                scope.file, "too complex to follow in full, so the map may miss some of it"
-            )
+            message = "too complex to follow in full, so the map may miss some of it"
+            self.checkout.map.warn(scope.file, message)
             return None
         self._depth += 1
         value = self._resolve(rule(node, scope))

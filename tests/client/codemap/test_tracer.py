@@ -272,6 +272,26 @@ def test_each_parameter_gets_the_argument_that_python_would_give_it(tmp_path, co
     assert paths(tmp_path, {"main.py": header + dedent(code)}) == ["GET /v1/orders"]
 
 
+def test_an_entry_that_is_assigned_replaces_the_dictionarys_own(tmp_path):
+    source = "PATHS = {'a': '/old'}\nPATHS['a'] = '/new'\nFastAPI().add_api_route(PATHS['a'], view)"
+    assert paths(tmp_path, {"main.py": FASTAPI + source}) == ["GET /new"]
+
+
+def test_a_star_import_brings_only_the_names_that_the_module_exports(tmp_path):
+    files = {
+        "listed.py": "__all__ = ('A',)\nA = '/a'\nB = '/not-listed'",
+        "unlisted.py": "C = '/c'\n_D = '/private'",
+        "main.py": f"""{FASTAPI}
+B = "/b"
+_D = "/d"
+from listed import *
+from unlisted import *
+FastAPI().add_api_route(A + B + C + _D, view)
+""",
+    }
+    assert paths(tmp_path, files) == ["GET /a/b/c/d"]
+
+
 def test_routes_and_models_in_functions_that_are_never_called_are_found(tmp_path):
     files = {
         "main.py": """

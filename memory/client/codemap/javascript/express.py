@@ -90,12 +90,11 @@ class _Routers:
         # The last handler answers the request, so it is a guard only if it is a call such as `auth(handler)`.
         if names and handlers[-1].node.type != "call_expression":
             names.pop()
+        guards = list(filter(None, names))
         for path in paths or _UNKNOWN_PATH:
             # `app.options("*", cors())` answers browsers' preflight requests, and is not a route of the app.
             if not (call.name == "options" and path and "*" in path):
-                entries.append(
-                    Endpoint(path, [_METHODS[call.name]], list(filter(None, names)), call.location)
-                )
+                entries.append(Endpoint(path, [_METHODS[call.name]], guards, call.location))
 
 
 def _flattened(items: list[Item], depth: int = 3) -> list[Item]:

@@ -70,11 +70,8 @@ def _timestamps(schema: Call) -> list[str]:
     if not isinstance(setting, dict):
         return ["createdAt", "updatedAt"] if setting is True else []
     names = {stamp: setting.get(stamp, True) for stamp in ("createdAt", "updatedAt")}
-    return [
-        stamp if name is True else name
-        for stamp, name in names.items()
-        if name is True or isinstance(name, str)
-    ]
+    chosen = [stamp if name is True else name for stamp, name in names.items()]
+    return [name for name in chosen if isinstance(name, str)]
 
 
 _MODEL = re.compile(r"\s*model\s+(\w+)\s*\{")

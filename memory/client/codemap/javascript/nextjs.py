@@ -121,10 +121,8 @@ class _App:
     def _pages_router(self) -> Iterator[tuple[str, list[str], list[_Handler]]]:
         for file, folders, stem in self._tree("pages"):
             source = self._checkout.source(file).decode(errors="replace")
-            is_module = file.endswith(SUFFIXES)
-            if (not folders and stem in _NOT_PAGES) or (
-                is_module and not re.search(r"\bdefault\b|module\.exports", source)
-            ):
+            may_export = not file.endswith(SUFFIXES) or re.search(r"\bdefault\b|module\.exports", source)
+            if not may_export or (not folders and stem in _NOT_PAGES):
                 continue
             segments = folders if stem == "index" else [*folders, stem]
             at, checks = self._export(file, "default")
@@ -156,9 +154,8 @@ class _App:
             for each in descendants(node)
             if each.type == "identifier" and text(each) not in _METHODS
         ]
-        return line(node), [
-            check for part in dict.fromkeys([node, *filter(None, used)]) for check in _checks_in(part)
-        ]
+        searched = dict.fromkeys([node, *filter(None, used)])
+        return line(node), [check for part in searched for check in _checks_in(part)]
 
 
 def _statements_exporting(root: Node, name: str) -> Iterator[Node]:

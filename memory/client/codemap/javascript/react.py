@@ -45,6 +45,5 @@ def _is_component(node: Node, name: str) -> bool:
 
 
 def _renders(node: Node) -> bool:
-    return b"React.createElement(" in (node.text or b"") or any(
-        each.type in _JSX for each in descendants(node)
-    )
+    creates_element = b"React.createElement(" in (node.text or b"")
+    return creates_element or any(each.type in _JSX for each in descendants(node))

@@ -78,7 +78,7 @@ class JavaScriptTracer(Tracer):
         return users
 
     def exports(self, path: str) -> Value:
-        return self.member(self.module(path).names["module"], "exports")
+        return self.member(self.module(path).names.get("module"), "exports")
 
     def member(self, owner: Value, name: str) -> Value:
         # A module that has no default export is its own default, as bundlers treat CommonJS modules.
@@ -88,9 +88,10 @@ class JavaScriptTracer(Tracer):
 
     # Imports and exports
 
-    def _global_names(self) -> Members:
+    def _trace_module(self, scope: Scope) -> None:
         exports: Members = {}
-        return {"exports": exports, "module": {"exports": exports}, "process": External("process")}
+        scope.names |= {"exports": exports, "module": {"exports": exports}, "process": External("process")}
+        super()._trace_module(scope)
 
     def _required(self, importer: str, specifier: str) -> Value:
         if path := self._imports.resolve(importer, specifier):
@@ -121,7 +122,7 @@ class JavaScriptTracer(Tracer):
                 scope.names |= self._listed_names(part, source)
 
     def _export(self, node: Node, scope: Scope) -> None:
-        exports = self.module(scope.file).names["exports"]
+        exports = self.module(scope.file).names.get("exports")
         keywords = {child.type for child in node.children}
         if not isinstance(exports, dict) or not parts(node):
             return

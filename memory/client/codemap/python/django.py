@@ -40,22 +40,17 @@ _UNREADABLE = "some routes here are not in the checkout, or are built at run tim
 
 def read(tracer: PythonTracer) -> None:
     urls, modules = _Urls(tracer), tracer.modules_setting("urlpatterns")
-    named = (
-        urls.module(tracer.member(each.names, "ROOT_URLCONF"), each.file) for each in tracer.django_settings
-    )
-    roots = list(filter(None, named))
+    named = [(tracer.member(each.names, "ROOT_URLCONF"), each.file) for each in tracer.django_settings]
+    roots = [root for name, file in named if (root := urls.module(name, file))]
     for module in roots + modules:
         urls.add_module(module)
     if not roots:
         # A reusable app has no settings. Its root is the one module that no other includes or copies from.
-        unused = [
-            each for each in modules if urls.routing.entries[each] and each.file not in urls.copied_from
-        ]
-        if len(candidates := urls.routing.not_mounted(unused)) == 1:
-            roots = candidates
-            tracer.checkout.map.warn(
-                roots[0].file, "no ROOT_URLCONF was found, so paths start from this file"
-            )
+        with_routes = [each for each in modules if urls.routing.entries[each]]
+        unused = urls.routing.not_mounted(each for each in with_routes if each.file not in urls.copied_from)
+        if len(unused) == 1:
+            roots, message = unused, "no ROOT_URLCONF was found, so paths start from this file"
+            tracer.checkout.map.warn(roots[0].file, message)
     urls.routing.add_to_map(roots)
 
 
@@ -154,9 +149,7 @@ def _viewset_routes(tracer: PythonTracer, router: Call, call: Call) -> Iterator[
         yield Endpoint(None, [], [], call.location)
         return
     slash = "" if router.argument(0, "trailing_slash") is False else "/"
-    names = [
-        name for key in ("lookup_url_kwarg", "lookup_field") for name in strings(attribute(viewset, key))
-    ]
+    names = strings(attribute(viewset, "lookup_url_kwarg")) or strings(attribute(viewset, "lookup_field"))
     lookup = f"<{names[0] if names else 'pk'}>"
 
     def path(is_detail: bool, tail: str = "") -> str:

@@ -17,9 +17,12 @@ _LIBRARIES = sys.stdlib_module_names | {
 class Imports:
     def __init__(self, checkout: Checkout) -> None:
         self.files = dict.fromkeys(checkout.files(".py"))
-        # The paths of all modules and packages, in the form that `Module` has them.
-        self._paths = {file.removesuffix(".py") for file in self.files}
-        self._paths |= {str(folder) for file in self.files for folder in PurePosixPath(file).parents[:-1]}
+        # The file of each module and package, by the path that `Module` has. A package hides a module.
+        self._file_of = {file.removesuffix(".py"): file for file in self.files}
+        packages = [file for file in self.files if posixpath.basename(file) == "__init__.py"]
+        self._file_of |= {posixpath.dirname(file): file for file in packages}
+        folders = {str(folder) for file in self.files for folder in PurePosixPath(file).parents[:-1]}
+        self._paths = folders | {file.removesuffix(".py") for file in self.files}
         # By name, the modules and packages that are in no package, so that their folder could be on sys.path.
         self._top_level = defaultdict(list)
         for path in sorted(self._paths):
@@ -53,8 +56,7 @@ class Imports:
         return External(dotted, dotted.rpartition(".")[2])
 
     def file(self, module: Module) -> str | None:
-        names = posixpath.join(module.path, "__init__.py"), f"{module.path}.py"
-        return next((name for name in names if name in self.files), None)
+        return self._file_of.get(module.path)
 
     def submodule(self, module: Module, name: str) -> Module | None:
         path = posixpath.join(module.path, name)

@@ -22,6 +22,7 @@ _DOCSTRING = re.compile(rb'""".*?"""', re.DOTALL)
 # Together these find an import that comes after a definition, which is how an import cycle is made to work.
 _FIRST_DEFINITION = re.compile(rb"^(class |def |\w+(:[^=\n]*| *)=)", re.MULTILINE)
 _TOP_LEVEL_IMPORT = re.compile(rb"\n(from [\w.]+ )?import ")
+# The limits on following a function that has no signs of routes or models.
 _MAX_DEPTH_FOR_RESULT = 8
 _MAX_DEPTH_FOR_EFFECT = 4
 _MAX_BYTES_FOR_EFFECT = 1_500

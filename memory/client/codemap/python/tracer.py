@@ -27,6 +27,7 @@ from memory.client.codemap.values import (
     elements,
     find_argument,
     positional,
+    strings,
 )
 
 # Reading a function's route decorators takes time quadratic in their number.
@@ -126,6 +127,7 @@ class PythonTracer(Tracer):
                     value = value.argument(0, "default")
             case Call(callee=Class() as cls) if name not in owner.members:
                 value = self.member(cls, name)
+                # A postponed `__init__` must not undo the assignments that really come after it.
                 while owner in self._postponed and not isinstance(value, Function):
                     assigned_since = dict(owner.members)
                     self._apply(*self._postponed.pop(owner))
@@ -167,8 +169,10 @@ class PythonTracer(Tracer):
             # A library's names are not known, so `_name` assumes that any undefined name is one of them.
             scope.names["*"] = None if "*" in scope.names else source
         elif file := self.imports.file(source):
-            for name, value in list(self.module(file).names.items()):
-                if self._take_step():
+            names = self.module(file).names
+            exported = set(strings(self.member(names, "__all__")))
+            for name, value in list(names.items()):
+                if self._take_step() and (name in exported if exported else not name.startswith("_")):
                     self._store(scope.names, name, value)
 
     # Expressions
@@ -297,8 +301,12 @@ class PythonTracer(Tracer):
             scope = self.module(scope.file)
         may_be_empty = self._open_branches and scope.names.get(name) == "" and item.value is None
         if target.type == "attribute":
-            if isinstance(owner := self._value(field(target, "object"), scope), Function | External):
+            if isinstance(owner := self._first_part(target, scope), Function | External):
                 self._store(owner.members, field_text(target, "attribute"), item.value)
+        elif target.type == "subscript":
+            owner, key = (self._value(field(target, part), scope) for part in ("value", "subscript"))
+            if isinstance(owner, dict) and isinstance(key, str):
+                self._store(owner, key, item.value)
         elif target.type not in ("identifier", "type"):
             self._bind(target, None, scope)
         elif may_be_empty and _PREFIX_NAME.search(name) and not scope.parent:

@@ -237,6 +237,49 @@ def test_a_prefix_is_resolved_however_much_code_makes_it(tmp_path, code, prefix)
     assert paths(tmp_path, {"main.py": source}) == ["GET /v1/orders"]
 
 
+def test_a_constructor_in_a_file_with_no_routes_sets_the_attributes_that_are_read(tmp_path):
+    files = {
+        "config.py": """
+            class Base:
+                def __init__(self): self.area = self.page = "/base"
+            class Version:
+                def __init__(self): self.version = "/v1"
+            class Config(Base, Version):
+                def __init__(self, root):
+                    Base.__init__(self)
+                    Version.__init__(self)
+                    self.root = "/" + root
+                    self.area = "/shop"
+        """,
+        "main.py": """
+            from fastapi import FastAPI
+            from config import Config
+            config = Config(root="api")
+            config.page = "/orders"
+            FastAPI().add_api_route(config.root + config.version + config.area + config.page, view)
+        """,
+    }
+    assert paths(tmp_path, files) == ["GET /api/v1/shop/orders"]
+
+
+def test_a_constructor_can_add_routes_through_a_base_class_in_another_file(tmp_path):
+    files = {
+        "base.py": """
+            from fastapi import FastAPI
+            app = FastAPI()
+            class Page:
+                def __init__(self, path): app.add_api_route(path, view)
+        """,
+        "orders.py": """
+            from base import Page
+            class Orders(Page):
+                def __init__(self): super().__init__("/orders")
+            Orders()
+        """,
+    }
+    assert paths(tmp_path, files) == ["GET /orders"]
+
+
 def test_costly_helpers_do_not_hide_the_routes_after_them(tmp_path):
     helpers = "".join(f"def f{n}(): return [{f'f{n + 1}(), ' * 30}]\n" for n in range(6))
     source = f"{APP_AND_ROUTER}{helpers}result = f0()\ninclude(api)"

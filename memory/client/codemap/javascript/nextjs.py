@@ -149,13 +149,9 @@ class _App:
         node = definitions.get(name) or next(_statements_exporting(root, name), None)
         if node is None:
             return 1, []
-        used = [
-            definitions.get(text(each))
-            for each in descendants(node)
-            if each.type == "identifier" and text(each) not in _METHODS
-        ]
-        searched = dict.fromkeys([node, *filter(None, used)])
-        return line(node), [check for part in searched for check in _checks_in(part)]
+        names = [text(each) for each in descendants(node) if each.type == "identifier"]
+        used = [definitions[name] for name in names if name in definitions and name not in _METHODS]
+        return line(node), [check for part in dict.fromkeys([node, *used]) for check in _checks_in(part)]
 
 
 def _statements_exporting(root: Node, name: str) -> Iterator[Node]:

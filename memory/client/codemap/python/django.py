@@ -8,7 +8,6 @@ from memory.client.codemap.builder import ANY_METHOD
 from memory.client.codemap.python.tracer import PythonTracer
 from memory.client.codemap.python.values import (
     Class,
-    assignments,
     attribute,
     guards,
     is_guard,
@@ -246,7 +245,8 @@ def _class_guards(
         return checks
     if isinstance(attribute(cls, "get_permissions"), Function):
         return [*checks, "get_permissions()"]
-    declared = (call and call.item(None, "permission_classes")) or assignments(cls).get("permission_classes")
+    own = cls.all_assignments.get("permission_classes") if isinstance(cls, Class) else None
+    declared = (call and call.item(None, "permission_classes")) or own
     # The library's token views turn the default permissions off.
     is_open = not declared and library_names(cls, "rest_framework.authtoken.")
     return checks if is_open else checks + _permissions(tracer, declared)

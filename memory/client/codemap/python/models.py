@@ -5,13 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from memory.client.codemap.builder import Model
 from memory.client.codemap.python.tracer import PythonTracer
-from memory.client.codemap.python.values import (
-    Class,
-    assignments,
-    is_decorated,
-    library_names,
-    local_ancestry,
-)
+from memory.client.codemap.python.values import Class, is_decorated, library_names, local_ancestry
 from memory.client.codemap.syntax import field_text
 from memory.client.codemap.values import Call, External, Function, Item, Scope, strings
 
@@ -49,7 +43,7 @@ def _django_model(cls: Class) -> Model | None:
     bases = [name for name in library_names(cls, "django.") if name in _DJANGO_BASES]
     fields = {
         name: item.value
-        for name, item in assignments(cls).items()
+        for name, item in cls.all_assignments.items()
         if any(callee.endswith(_FIELD_ENDINGS) for callee in _callee_names(item))
     }
     # A class whose base is in some other library counts as a model if it has Django's fields. Django's own
@@ -74,7 +68,7 @@ def _pydantic_model(cls: Class) -> Model | None:
         return None
     fields = [
         name
-        for name, item in assignments(cls).items()
+        for name, item in cls.all_assignments.items()
         if (annotation := field_text(item.node, "type")) and "ClassVar" not in annotation
         if not name.startswith("_") and name != "model_config"
     ]

@@ -18,6 +18,7 @@ DEFINES_ROUTES_OR_MODELS = re.compile(
     rb"|\.(include_router|register_blueprint|mount)\("
 )
 _HELPS_TO_DEFINE_THEM = re.compile(rb"[ \[(](re_)?path\(|\.register\(|\(app[,)]| op\.")
+_APPS_AND_ROUTERS = {"Flask", "Blueprint", "FastAPI", "APIRouter"}
 _DOCSTRING = re.compile(rb'""".*?"""', re.DOTALL)
 # Together these find an import that comes after a definition, which is how an import cycle is made to work.
 _FIRST_DEFINITION = re.compile(rb"^(class |def |\w+(:[^=\n]*| *)=)", re.MULTILINE)
@@ -44,24 +45,26 @@ def may_need_router(function: Function) -> bool:
     return bool(can_be_given_one and DEFINES_ROUTES_OR_MODELS.search(function.node.text or b""))
 
 
-def is_worth_following(function: Function, arguments: list[Item], call: Node, depth: int, steps: int) -> bool:
-    """`depth` is the number of calls that are in progress, and `steps` the number that the file has left."""
-    source = function.node.text or b""
+def may_add_to_map(function: Function, arguments: list[Item]) -> bool:
+    """Whether a function is given an app or a router, or its source has signs of routes or models."""
     classes = {name for item in arguments for name in library_names(item.value, "flask.", "fastapi.")}
-    if _mentions_routes_or_models(source) or classes & {"Flask", "Blueprint", "FastAPI", "APIRouter"}:
-        return True
+    return has_signs(function.node.text or b"") or bool(classes & _APPS_AND_ROUTERS)
+
+
+def may_help(function: Function, call: Node, depth: int, steps_left: int) -> bool:
+    """Whether to follow a call of any other function, while `depth` calls are in progress."""
     place = call.parent.type if call.parent else ""
-    # Decorators are not applied, and half of a file's steps are kept for the functions accepted above.
-    if place == "decorator" or is_decorated(function, "property") or steps < MAX_STEPS_PER_FILE // 2:
+    # Decorators are not applied, and half of a file's steps are kept for the functions that add to the map.
+    if place == "decorator" or is_decorated(function, "property") or steps_left < MAX_STEPS_PER_FILE // 2:
         return False
     # The result may be a prefix or the settings, however long the function is.
     if place != "expression_statement" and function.name != "__init__":
         return depth < _MAX_DEPTH_FOR_RESULT
     # The call matters only for its effect, such as passing a path on to a function that adds a route.
-    return depth < _MAX_DEPTH_FOR_EFFECT and len(source) <= _MAX_BYTES_FOR_EFFECT
+    return depth < _MAX_DEPTH_FOR_EFFECT and len(function.node.text or b"") <= _MAX_BYTES_FOR_EFFECT
 
 
 @lru_cache(maxsize=1024)
-def _mentions_routes_or_models(source: bytes) -> bool:
+def has_signs(source: bytes) -> bool:
     code = _DOCSTRING.sub(b"", source)
     return bool(DEFINES_ROUTES_OR_MODELS.search(code) or _HELPS_TO_DEFINE_THEM.search(code))

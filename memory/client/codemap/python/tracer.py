@@ -59,8 +59,8 @@ class PythonTracer(Tracer):
         self._replaced: list[tuple[Members, str, Value]] = []
         # The results of functions that have a decorator such as `@cache`, by function and arguments.
         self._cached_results: dict[tuple[object, ...], Value] = {}
-        # For each instance, the call of `__init__` that is not traced until an attribute is needed.
-        self._postponed: dict[Call, tuple[Function, list[Item]]] = {}
+        # For each instance, the calls of `__init__` that wait until one of its attributes is used.
+        self._postponed: dict[Function | External, list[tuple[Function, list[Item]]]] = {}
         self._rules |= {
             **dict.fromkeys(_BRANCHES, self._branch),
             **dict.fromkeys(_SEQUENCES, self._sequence),
@@ -125,13 +125,10 @@ class PythonTracer(Tracer):
                 value = self._resolve(attribute(owner, name))
                 if isinstance(value, Call) and value.name == "Field":
                     value = value.argument(0, "default")
-            case Call(callee=Class() as cls) if name not in owner.members:
+            case Call(callee=Class() as cls):
                 value = self.member(cls, name)
-                # A postponed `__init__` must not undo the assignments that really come after it.
-                while owner in self._postponed and not isinstance(value, Function):
-                    assigned_since = dict(owner.members)
-                    self._apply(*self._postponed.pop(owner))
-                    owner.members |= assigned_since
+                if not isinstance(value, Function):
+                    self._initialize(owner)
                 if value is None or name in owner.members:
                     value = super().member(owner, name)
             case _:
@@ -230,10 +227,9 @@ class PythonTracer(Tracer):
 
     def _sum(self, left: Item, right: Item) -> Value:
         """Adds two strings or lists. A list from a library, such as `router.urls`, becomes one element."""
-        if isinstance(left.value, str) or isinstance(right.value, str):
-            both = isinstance(left.value, str) and isinstance(right.value, str)
-            return f"{left.value}{right.value}" if both else None
-        if left.value is None and right.value is None:
+        if isinstance(left.value, str) and isinstance(right.value, str):
+            return left.value + right.value
+        if isinstance(left.value, str) or isinstance(right.value, str) or left.value is right.value is None:
             return None
         return [*elements(left), *elements(right)]
 
@@ -302,6 +298,7 @@ class PythonTracer(Tracer):
         may_be_empty = self._open_branches and scope.names.get(name) == "" and item.value is None
         if target.type == "attribute":
             if isinstance(owner := self._first_part(target, scope), Function | External):
+                self._initialize(owner)
                 self._store(owner.members, field_text(target, "attribute"), item.value)
         elif target.type == "subscript":
             owner, key = (self._value(field(target, part), scope) for part in ("value", "subscript"))
@@ -405,11 +402,21 @@ class PythonTracer(Tracer):
             return None
         bound = [Item(instance, node, "self" if isinstance(instance, Call) else "cls")]
         all_arguments = bound + arguments if isinstance(instance, Call | Class) else arguments
-        if relevance.is_worth_following(function, arguments, node, len(self._running), self._steps_left):
+        if relevance.may_add_to_map(function, arguments):
             return self._apply(function, all_arguments)
+        may_help = relevance.may_help(function, node, len(self._running), self._steps_left)
         if function.name == "__init__" and isinstance(instance, Call):
-            self._postponed[instance] = function, all_arguments
-        return None
+            files = {cls.scope.file for cls in ancestry(instance.callee) if isinstance(cls, Class)}
+            # Most instances are never looked into, so `__init__` waits unless it may lead to a route.
+            if not (may_help and any(relevance.has_signs(self.checkout.source(file)) for file in files)):
+                self._postponed.setdefault(instance, []).append((function, all_arguments))
+                return None
+        return self._apply(function, all_arguments) if may_help else None
+
+    def _initialize(self, instance: Function | External) -> None:
+        while instance in self._postponed and self._take_step():
+            for constructor, arguments in self._postponed.pop(instance):
+                self._apply(constructor, arguments)
 
     def _record(self, callee: Value, owner: Value, arguments: list[Item], node: Node, scope: Scope) -> Call:
         path = callee.path_to("()") if isinstance(callee, External) else ""

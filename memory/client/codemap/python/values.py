@@ -28,6 +28,11 @@ class Class(Function):
     ancestors: list[Function | External] = field(default_factory=list)
     assignments: dict[str, Item] = field(default_factory=dict)
 
+    @property
+    def all_assignments(self) -> dict[str, Item]:
+        """The statements that set the class's attributes, with the inherited ones first."""
+        return {name: item for cls in local_ancestry(self)[::-1] for name, item in cls.assignments.items()}
+
 
 def ancestry(value: Value) -> list[Function | External]:
     """A class followed by its ancestors. The ancestors of a library's class are not known."""
@@ -45,11 +50,6 @@ def attribute(cls: Value, name: str, *, inherited_only: bool = False) -> Value:
     """An attribute or method that a class defines, or inherits from another class of the checkout."""
     bases = local_ancestry(cls)[1:] if inherited_only else local_ancestry(cls)
     return next((base.members[name] for base in bases if name in base.members), None)
-
-
-def assignments(cls: Value) -> dict[str, Item]:
-    """The statements that set a class's attributes, with the inherited ones first."""
-    return {name: item for base in reversed(local_ancestry(cls)) for name, item in base.assignments.items()}
 
 
 def library_names(value: Value, *packages: str) -> list[str]:

@@ -55,6 +55,10 @@ class Metrics:
         gunicorn_settings.set("child_exit", lambda _, worker: multiprocess.mark_process_dead(worker.pid))
         gunicorn_settings.set("on_exit", lambda _: shutil.rmtree(folder, ignore_errors=True))
 
+    @property
+    def request_count(self) -> int:
+        return self._pools.request_count
+
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Any:
         started, method = time.perf_counter(), environ["REQUEST_METHOD"]
         if environ["PATH_INFO"] == "/metrics" and method in ("GET", "HEAD"):

@@ -55,6 +55,11 @@ class Pools:
         self._queues: dict[Pool | tuple[Pool, str], list[threading.Event]] = {}
         self._lock = threading.Lock()
 
+    @property
+    def request_count(self) -> int:
+        """How many requests are running or waiting, which tells the worker how busy it is."""
+        return sum(map(len, self.requests.values()))
+
     def __call__(self, environ: dict[str, Any], start_response: Any) -> Any:
         path = environ["PATH_INFO"]
         pool = pool_of(environ["REQUEST_METHOD"], path, _read_small_body(environ))

@@ -23,6 +23,8 @@ URL_BYTES = 56 * KIB
 # gunicorn caps `limit_request_line` at 8,190 bytes, so that cap is raised here too.
 REQUEST_LINE_BYTES = message.MAX_REQUEST_LINE = URL_BYTES + len("GET  HTTP/1.1")
 
+# In seconds: how long a worker that is busy waits before it accepts a connection.
+_DELAY_FOR_EACH_REQUEST, _LONGEST_DELAY = 0.002, 0.008
 _DISCARDED_BYTES = 32 * MIB
 _TOO_LARGE = {
     errors.LimitRequestLine: (414, "too_large", f"The URL is too long: it may have {URL_BYTES:,} bytes."),
@@ -64,6 +66,16 @@ class ClientSocket(socket.socket):
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
+    def accept(self, listener: Any) -> None:
+        """All workers race for each new connection. A busy one waits a moment, so that an idler one wins."""
+        if self.cfg.workers > 1 and (requests := self.wsgi.request_count):
+            time.sleep(min(requests * _DELAY_FOR_EACH_REQUEST, _LONGEST_DELAY))
+        # Take every connection that is still waiting, so that a burst of them is delayed only once.
+        while (before := self.nr_conns) < self.worker_connections:
+            super().accept(listener)
+            if self.nr_conns == before:
+                return
+
     def handle(self, conn: Any) -> Any:
         """Serves one request, in a thread of its own."""
         if not isinstance(conn.sock, ClientSocket):

@@ -15,6 +15,7 @@ from tests.bench.report import markdown
 from tests.bench.working_day import HOOK_WAITS_SECONDS
 
 PROMPTS = 30
+SECONDS_AFTER_IMPORT = 15
 DOCUMENTS, DOCUMENT_BYTES = 10, 2_000_000
 
 
@@ -35,10 +36,11 @@ def row(name, company, seconds, note=""):
 
 
 def in_turn(company):
-    """The first half of the turns is not timed, so that each worker has met each project."""
+    """Every call is timed, including each worker's first in each project since that was imported."""
+    time.sleep(SECONDS_AFTER_IMPORT)
     turns = [(person, prompt) for prompt in company.prompts[:PROMPTS] for person in company.people]
     seconds = [recall(company, *turn)[0] for turn in turns]
-    return row(f"{len(company.people)} projects in turn", company, seconds[len(turns) // 2 :])
+    return row(f"{len(company.people)} projects in turn", company, seconds)
 
 
 def after_restart(name, company):

@@ -4,7 +4,7 @@ The bar depends on the memory's paths. It is different for imported text, and ri
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from memory.core.recall.indexes import NO_PATHS, PathGroup, PathMatch, RecallIndex
 from memory.core.recall.query import RecallQuery
-from memory.core.recall.seen import Seen, chars_sent
 from memory.core.search.words.ranking import Scores
 
 LEAST_WORTH = {"prompt": 1.0, "file": 1.9}
@@ -27,6 +26,9 @@ NEW_FOLDER_RISE = 1.8
 NEIGHBOUR = 0.3
 # If the memories for an opened file's paths total at most this, they are sent whatever the prompt says.
 SHORT_SCOPE_CHARS = 2_000
+
+# Takes the lengths of some memories by their ids, and counts the characters of them that the run was sent.
+CountSent = Callable[[Mapping[str, int]], int]
 
 
 class Bars(NamedTuple):
@@ -43,13 +45,13 @@ class Bars(NamedTuple):
 
 
 def bars_of(
-    indexes: Sequence[RecallIndex], query: RecallQuery, seen: Mapping[str, Seen], by_prompt: bool
+    indexes: Sequence[RecallIndex], query: RecallQuery, count_sent: CountSent, by_prompt: bool
 ) -> list[Bars]:
     """`by_prompt` is False if the prompt matches nothing, which makes the paths count for more."""
     covered = [index.covered([*query.opened, *query.named]) for index in indexes]
     familiar = [index.covered(query.touched) for index in indexes]
     applying = {index.unscoped for index in indexes}.union(*covered, *familiar)
-    sent_chars = sum(chars_sent(seen, group.imported) for group in applying)
+    sent_chars = sum(count_sent(group.imported) for group in applying)
     rise = _rise(sent_chars, sum(group.chars for group in applying))
     return [_bars(query, *each, rise, by_prompt) for each in zip(indexes, covered, familiar, strict=True)]
 

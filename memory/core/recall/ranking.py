@@ -13,12 +13,11 @@ import numpy as np
 
 from memory.common.limits import BYTES_PER_TOKEN
 from memory.common.text import byte_size
-from memory.core.recall.bars import Bars, bars_of
+from memory.core.recall.bars import Bars, CountSent, bars_of
 from memory.core.recall.indexes import NO_PATHS, RecallIndex
 from memory.core.recall.matching import Matches, match_pieces
 from memory.core.recall.plan import Candidate, Recallable, Sent, bullet_for
 from memory.core.recall.query import RecallQuery
-from memory.core.recall.seen import Seen
 from memory.core.search.words.ranking import Corpus
 from memory.core.search.words.terms import searchable, terms, with_parts
 from memory.core.snapshot.entry import Entry, File, indented
@@ -33,7 +32,7 @@ def rank(
     query: RecallQuery,
     indexes: Sequence[RecallIndex],
     meanings: Mapping[str, float],
-    seen: Mapping[str, Seen],
+    count_sent: CountSent,
     is_wanted: Callable[[Recallable], bool],
 ) -> list[Candidate]:
     """The pieces worth sending, best first. `meanings` has memories' similarity to the prompt, 0 to 1."""
@@ -41,7 +40,7 @@ def rank(
     if not corpus.text_count:
         return []
     matches = match_pieces(query, corpus, meanings)
-    every_bar = bars_of(indexes, query, seen, matches.by_prompt)
+    every_bar = bars_of(indexes, query, count_sent, matches.by_prompt)
     ranked: list[tuple[float, str, Candidate]] = []
     for index, start, bars in zip(indexes, corpus.starts, every_bar, strict=True):
         ranked += _pick(query, index, matches.between(start, start + len(index.words.keys)), bars, is_wanted)

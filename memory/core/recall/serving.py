@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import filterfalse
 from typing import Any
 from uuid import UUID
@@ -26,6 +27,7 @@ from memory.core.recall.seen import (
     GONE,
     WHOLE,
     Seen,
+    chars_sent,
     corrections,
     is_bare_id,
     read_seen,
@@ -290,4 +292,5 @@ def _find_candidates(
             groups.append((scopes[-1], indexes[-1].notes_of(author)))
             tables = [vector_index(scope, group, meaning.encoder).table for scope, group in groups]
             close = closest(meaning.vector, tables, meaning.encoder.least_similarity)
-        return snapshot_of(scopes, indexes), query, rank(query, searched, close, seen, is_wanted)
+        found = rank(query, searched, close, partial(chars_sent, seen), is_wanted)
+        return snapshot_of(scopes, indexes), query, found

@@ -23,7 +23,7 @@ URL_BYTES = 56 * KIB
 # gunicorn caps `limit_request_line` at 8,190 bytes, so that cap is raised here too.
 REQUEST_LINE_BYTES = message.MAX_REQUEST_LINE = URL_BYTES + len("GET  HTTP/1.1")
 
-# In seconds: how long a worker that is busy waits before it accepts a connection.
+# Before it accepts a connection, a worker waits these seconds for each request in progress, up to a limit.
 _DELAY_FOR_EACH_REQUEST, _LONGEST_DELAY = 0.002, 0.008
 _DISCARDED_BYTES = 32 * MIB
 _TOO_LARGE = {

@@ -268,7 +268,7 @@ def listed_memories(actor: Actor, scopes: Sequence[Scope] | QuerySet[Scope]) -> 
         # An expired memory is still stored as active if the write that archives it has failed.
         current = memories.exclude(status=Status.ACTIVE, expires_at__lte=timezone.now())
         return current.filter(source=Source.MANUAL, status__in=[Status.ACTIVE, Status.ARCHIVED])
-    # Naming the status lets the database list active memories from an index alone.
+    # Only trashed memories have `trashed_at`. Testing the indexed status first saves reading every row.
     return memories.exclude(status=Status.TRASHED, trashed_at__lt=trash_cutoff())
 
 

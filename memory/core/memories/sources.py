@@ -69,9 +69,11 @@ def count_by_place(memories: QuerySet[Memory], scope: Scope) -> Counter[str]:
 
 def count_active_by_place(actor: Actor, scope: Scope) -> Counter[str]:
     """Includes inherited memories. Counting reads every row, so the result is kept until the next write."""
-    memories = list_memories(actor, scope, inherited=True)
-    snapshot = current_snapshot(with_inherited(actor, scope))
-    return snapshot.derive(("places", actor.is_agent), lambda: count_by_place(memories, scope))
+
+    def count() -> Counter[str]:
+        return count_by_place(list_memories(actor, scope, inherited=True), scope)
+
+    return current_snapshot(with_inherited(actor, scope)).derive(("places", actor.is_agent), count)
 
 
 def tree(counts: Mapping[str, int]) -> list[Node]:

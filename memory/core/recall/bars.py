@@ -27,7 +27,7 @@ NEIGHBOUR = 0.3
 # If the memories for an opened file's paths total at most this, they are sent whatever the prompt says.
 SHORT_SCOPE_CHARS = 2_000
 
-# Takes the lengths of some memories by their ids, and counts the characters of them that the run was sent.
+# Given a map from memories' ids to their lengths, returns how many of their characters the run was sent.
 CountSent = Callable[[Mapping[str, int]], int]
 
 

@@ -69,7 +69,7 @@ def _warm(scope_id: UUID) -> None:
     """Builds the scope's indexes for recall, unless it has been deleted or the cache lacks the room."""
     with suppress(Scope.DoesNotExist, NotFound):
         scope = Scope.objects.select_related("organization", "project").get(pk=scope_id)
-        # Count what is held twice, to leave room for the indexes that search builds over the same texts.
+        # The cached texts may yet get indexes for search, so allow for the cache doubling in size.
         if not cache.fits(2 * cache.bytes_held() + _bytes_needed(scope)):
             return
         if scope.is_organization:

@@ -6,7 +6,7 @@ them all would slow down the hook's start.
 
 import hashlib
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
 # The patterns from here to `_is_a_name` match values that look like credentials but are not.
@@ -118,10 +118,17 @@ class _Rule(NamedTuple):
     pattern: str
     # This checks each match, to rule out placeholders, code and ordinary words.
     is_secret: Callable[[re.Match[str]], object]
+    # If true, the pattern runs only on the lines that have a keyword. That helps a pattern that is slow.
+    by_line: bool = False
 
 
 def _rule(kind: str, keywords: str, pattern: str, is_secret: Callable[[re.Match[str]], object]) -> _Rule:
     return _Rule(kind, tuple(keywords.lower().split()), pattern, is_secret)
+
+
+def _setting(keywords: str, pattern: str) -> _Rule:
+    """A rule for `name = value` on one line, where the name contains one of the keywords."""
+    return _rule("password or key in a setting", keywords, pattern, _is_credential)._replace(by_line=True)
 
 
 def _token(kind: str, prefix: str, rest: str) -> _Rule:
@@ -324,21 +331,14 @@ _RULES = (
         r"""uthorization["']?: ?["']?Basic ([A-Za-z0-9+/]{12,}+={0,2})""",
         lambda found: not _is_placeholder(found[1]) and not found[1].islower(),
     ),
-    _rule(
-        "password or key in a setting", "pass pwd secret token credential key", _ASSIGNMENT, _is_credential
-    ),
+    _setting("pass pwd secret token credential key", _ASSIGNMENT),
     _rule(
         "password or key in a setting",
         "_KEY",
         r"""_KEY(?<!PUBLIC_KEY)(?<!PUBLISHABLE_KEY)(?<!SITE_KEY) ?[=:] ?["']?([\w+/-]{20,}+={0,2})""",
         _is_random_key,
     ),
-    _rule(
-        "password or key in a setting",
-        f"{_PASSWORD_WORDS}|{_KEY_WORDS}".replace("|", " "),
-        _TRANSLATED_ASSIGNMENT,
-        _is_credential,
-    ),
+    _setting(f"{_PASSWORD_WORDS}|{_KEY_WORDS}".replace("|", " "), _TRANSLATED_ASSIGNMENT),
     _rule("password", "password passphrase", _STATED_PASSWORD, _is_stated_password),
     _rule("password in SQL", "identified password", _SQL_PASSWORD, _is_given_password),
     _rule("password or key in a command", "--", _LONG_OPTION, _is_credential),
@@ -361,13 +361,26 @@ _KEYWORDS = {keyword for rule in _RULES for keyword in rule.keywords}
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
-    present = set(filter(text.lower().__contains__, _KEYWORDS))
-    for kind, keywords, pattern, is_secret in _RULES if present else ():
-        if present.isdisjoint(keywords):
+    # Only "İ" gets longer in lower case. Without it, positions in the two texts are the same.
+    lowered = text.replace("İ", "I").lower()
+    present = set(filter(lowered.__contains__, _KEYWORDS))
+    for rule in _RULES if present else ():
+        if not (keywords := present.intersection(rule.keywords)):
             continue
-        for found in re.finditer(pattern, text, re.ASCII):
-            if is_secret(found):
-                yield *found.span(found.lastindex or 0), kind
+        pattern = re.compile(rule.pattern, re.ASCII)
+        for start, end in _lines_with(keywords, lowered) if rule.by_line else [(0, len(text))]:
+            for found in pattern.finditer(text, start, end):
+                if rule.is_secret(found):
+                    yield *found.span(found.lastindex or 0), rule.kind
+
+
+def _lines_with(keywords: Iterable[str], text: str) -> set[tuple[int, int]]:
+    """Returns the start and the end of each line that contains one of the keywords."""
+    lines = set()
+    for keyword in keywords:
+        for rest_of_line in re.finditer(f"{re.escape(keyword)}.*", text):
+            lines.add((text.rfind("\n", 0, rest_of_line.start()) + 1, rest_of_line.end()))
+    return lines
 
 
 def find_secrets(text: str) -> list[Secret]:

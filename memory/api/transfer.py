@@ -61,7 +61,7 @@ class ImportedFile(Reply):
     name: str
     paths: Annotated[list[str], doc("Where it applies. Empty: everywhere."), at("applies.paths")]
     description: Annotated[str, doc("When it applies, if it names no paths."), at("applies.description")]
-    memories: Annotated[int, via(len), at("reading.drafts")]
+    memories: Annotated[int, at("row_count")]
     tokens: int
 
 
@@ -179,11 +179,12 @@ def import_files(
         uploads=named(uploads, form.names or query.names),
         choices=_skipping(query.skip + form.skip),
         position=position,
+        lists_rows=query.list_memories and form.list_memories,
         **options,
     )
     dry_run = query.dry_run or form.dry_run
     result = (imports.preview_import if dry_run else imports.run_import)(actor, scope, request)
-    listed = result.rows if query.list_memories and form.list_memories else []
+    listed = result.rows if request.lists_rows else []
     rows = [row for row in listed if row.destination == Destination.MEMORY]
     return _previewed(result, rows) if dry_run else _imported(result, rows, scope)
 

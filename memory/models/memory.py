@@ -97,6 +97,8 @@ class Mirror(models.Model):
     committed_at = models.BigIntegerField(default=0)
     # Hashes of the sections whose memories a person deleted.
     deleted = models.JSONField(default=list)
+    # What the last import recorded so that the next can skip unchanged files. It is safe to empty.
+    files = models.JSONField(default=dict)
 
 
 class Confirmation(models.Model):

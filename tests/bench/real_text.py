@@ -5,7 +5,7 @@ import re
 from itertools import count
 
 from memory.common.limits import UPLOAD_FILES
-from memory.formats.imports.sources import Upload, read_sources
+from memory.formats.imports.sources import StoredTexts, Upload, open_sources, read_sources
 from memory.formats.instruction_files import is_instruction_file
 
 _WORD = re.compile(r"(?<= )[a-z]{5,}(?= )")
@@ -25,8 +25,9 @@ def checkout(files, size):
     Every other copy applies everywhere, so that there are look-alikes. The others each have their own folder.
     Short files are left out, because an import takes only 500 files.
     """
-    read, _ = read_sources([Upload(name, text.encode()) for name, text in files.items()], None, (), {}, "")
-    sections = {file.name: len(file.reading.drafts) for file in read if len(file.reading.drafts) > 5}
+    read = open_sources([Upload(name, text.encode()) for name, text in files.items()], None, ())
+    read_sources(read, None, (), StoredTexts(), "")
+    sections = {file.name: file.row_count for file in read if file.row_count > 5}
     assert sections, "The folder has no instruction file of six or more sections."
     words, chance, uploads = _WORD.findall(" ".join(files.values())), random.Random(0), []
 

@@ -58,8 +58,6 @@ class Draft:
 class Reading:
     drafts: list[Draft]
     warnings: list[str]
-    # The file's front matter, with secrets redacted.
-    front_matter: str = ""
     # Every user who has mem0 records in the file. The drafts hold only one user's records.
     users: tuple[str, ...] = ()
     # The warning that the file only includes or links to others. It is dropped if those are imported too.

@@ -111,7 +111,7 @@ def least_drafts(name: str, text: str, split: Split) -> int:
     check_marks(name, marks, "lines, code spans and comments")
     if is_mem0_markdown(text):
         return 0
-    text = blanked(text, sorted([*find_blocks(text), *find_rules(text), *index_entries(name, text)]), "")
+    text = _without_generated(name, text)
     front = end_of(text)
     if read_topic(name, text[:front][:_FRONT_MATTER_CHARS], "") is not None:
         return 0
@@ -122,13 +122,26 @@ def least_drafts(name: str, text: str, split: Split) -> int:
     return count
 
 
+def read_front_matter(name: str, text: str, allowed_secrets: Container[str]) -> str:
+    """Returns a Markdown file's front matter, with secrets redacted. Other files have none."""
+    if holds_records(name) or is_mem0_markdown(text):
+        return ""
+    text = _without_generated(name, text)
+    return redact(text[: end_of(text)], allowed_secrets)[0][:_FRONT_MATTER_CHARS]
+
+
+def _without_generated(name: str, text: str) -> str:
+    """Removes what Carryover wrote into the file, and the links to topic files in a MEMORY.md."""
+    return blanked(text, sorted([*find_blocks(text), *find_rules(text), *index_entries(name, text)]), "")
+
+
 def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Reading:
     """Removes what Carryover wrote into the file, then what imports ignore, then secrets. Splits the rest."""
     blocks, rules = list(find_blocks(text)), list(find_rules(text))
     entries = [] if blocks or rules else index_entries(name, text)
     skipped = sorted(blocks + rules + entries)
     own_text = blanked(text, skipped, "")
-    front = redact(own_text[: end_of(own_text)], redactor.allowed)[0][:_FRONT_MATTER_CHARS]
+    front = read_front_matter(name, text, redactor.allowed)
     if not front:
         refuse_unread_scope(name, own_text)
     ignored = find_ignored(own_text)
@@ -158,12 +171,12 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
     if drafts is None and (targets := _only_targets(own_text, safe_text)):
         shown = shorten(redact(", ".join(targets[:100]), redactor.allowed)[0], 100)
         note = f"{name} only points to {shown}, so nothing of it is stored."
-        return Reading([], [*warnings, note], front, pointer_warning=note)
+        return Reading([], [*warnings, note], pointer_warning=note)
     if drafts is None and not safe_text.strip():
         why = (
             "has no other text" if skipped else "has no text but front matter or comments" if ignored else ""
         )
-        return Reading([], [*warnings, f"{name} {why or 'is empty'}, so there is nothing to import."], front)
+        return Reading([], [*warnings, f"{name} {why or 'is empty'}, so there is nothing to import."])
     drafts = drafts or read_sections(
         safe_text,
         split,
@@ -172,7 +185,7 @@ def _read_markdown(name: str, text: str, split: Split, redactor: Redactor) -> Re
         subject_of(name),
     )
     drafts = (draft for draft in drafts if not _ONLY_TAGS.fullmatch(draft.content))
-    return Reading(_within_slots(name, drafts), warnings, front)
+    return Reading(_within_slots(name, drafts), warnings)
 
 
 def _only_targets(text: str, without_ignored: str) -> list[str]:

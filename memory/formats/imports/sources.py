@@ -1,12 +1,12 @@
 """Reads all the files of an import, and works out the paths to which each file's memories apply."""
 
-import operator
 import posixpath
 import re
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from memory.common import limits
 from memory.common.expiry import read_expiry
@@ -17,15 +17,13 @@ from memory.common.secrets import redact
 from memory.common.text import tokens
 from memory.formats.decoding import ENCODINGS, WrongEncoding, decode
 from memory.formats.imports.drafts import Reading, Split
-from memory.formats.imports.reading import holds_records, least_drafts, read_drafts
+from memory.formats.imports.reading import holds_records, least_drafts, read_drafts, read_front_matter
 from memory.formats.imports.scoping import Applies, inherited_scopes, own_scope
 from memory.formats.instruction_files import is_instruction_file, link_target, pulled_in
 from memory.formats.markdown import front_matter
 from memory.formats.markdown.titles import shorten
 
 _LISTED_INCLUDES = 10
-# Works like `operator.call`, but may return the cached result of the same call in an earlier import.
-Caller = Callable[..., Any]
 
 
 class Upload(NamedTuple):
@@ -34,13 +32,37 @@ class Upload(NamedTuple):
     data: bytes
 
 
-@dataclass
+@dataclass(eq=False)
 class SourceFile:
     name: str
     hash: str
     tokens: int
-    reading: Reading
+    text: str
+    front_matter: str
+    # The files of this import that it includes or links to, and a warning if it names any others.
+    includes: list[str]
+    missing: list[str]
     applies: Applies = field(default_factory=Applies)
+    # `read_sources` sets the rest.
+    reading: Reading = field(default_factory=lambda: Reading([], []))
+    row_count: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+class StoredTexts:
+    """The texts of a scope's memories, which show how each file was split before."""
+
+    def __init__(self) -> None:
+        # The content keys and the first words of every version of every memory.
+        self.keys: set[str] = set()
+        self.openings: set[str] = set()
+        # For each file's name, the content keys of the active memories that came from it.
+        self.by_file: dict[str, set[str]] = defaultdict(set)
+
+    def add(self, key: str, content: str, file: str = "") -> None:
+        self.keys.add(key)
+        self.openings.add(_first_words(content))
+        self.by_file[file].add(key)
 
 
 def named(uploads: Sequence[Upload], names: str) -> list[Upload]:
@@ -61,70 +83,80 @@ def _clean_path(given: str) -> str:
     return path
 
 
-def read_sources(
+def open_sources(
     uploads: Sequence[Upload],
     split: Split | None,
     allowed: Container[str],
-    stored: Mapping[str, str],
-    user: str,
     encoding: str = "",
-    call: Caller = operator.call,
-) -> tuple[list[SourceFile], list[str]]:
-    """Returns the files and the warnings. `stored` has the texts of the scope's memories, by content key."""
+    known_hashes: Container[str] = (),
+) -> list[SourceFile]:
+    """Decodes the uploads and finds where each applies. A known file has passed the size checks before."""
     # Redact file names too, since they are stored as the origin of the memories.
     uploads = [Upload(redact(name, allowed)[0], data) for name, data in uploads]
-    texts = [(upload, _text(upload, encoding)) for upload in uploads]
-    _check_count(sum(call(least_drafts, name, text, split or Split.SECTION) for (name, _), text in texts))
-    names = dict.fromkeys(upload.name for upload in uploads)
-    openings = set(map(_first_words, stored.values()))
-    files: list[SourceFile] = []
-    warnings: list[str] = []
-    includes: dict[str, list[str]] = {}
-    links: dict[str, str] = {}
-    for (name, data), text in texts:
-        read = partial(call, read_drafts, name, text, allowed_secrets=allowed, user=user)
-        reading = read(split=split or Split.SECTION)
-        if not split and not holds_records(name):
-            reading = _split_as_before(reading, read, stored, openings)
-        files.append(SourceFile(name, file_hash(data), tokens(len(data)), reading))
-        _check_count(sum(len(file.reading.drafts) for file in files))
-        includes[name], missing = call(_includes, name, text, names, allowed)
-        warnings += missing
-        warnings += [w for w in reading.warnings if not (includes[name] and w == reading.pointer_warning)]
-        if includes[name] and link_target(text):
-            links[name] = includes[name][0]
-    _check_user(files, user)
-    _set_paths(files, includes, links)
+    texts = [(upload, file_hash(upload.data), _text(upload, encoding)) for upload in uploads]
+    unknown = [(name, text) for (name, _), hashed, text in texts if hashed not in known_hashes]
+    _check_count(sum(least_drafts(name, text, split or Split.SECTION) for name, text in unknown))
+    names = {upload.name for upload in uploads}
+    files = []
+    for (name, data), hashed, text in texts:
+        front, includes = read_front_matter(name, text, allowed), _includes(name, text, names, allowed)
+        files.append(SourceFile(name, hashed, tokens(len(data)), text, front, *includes))
+    _set_paths(files)
+    return files
+
+
+def read_sources(
+    files: Sequence[SourceFile],
+    split: Split | None,
+    allowed: Container[str],
+    stored: StoredTexts,
+    user: str,
+    other_rows: int = 0,
+) -> None:
+    """Reads each file's drafts.
+
+    `other_rows` is the number of rows in the import's other files, which count towards its limit too.
+    """
     for file in files:
-        _apply_front_matter(file, warnings)
-    return files, warnings
+        read = partial(read_drafts, file.name, file.text, allowed_secrets=allowed, user=user)
+        reading = read(split=split or Split.SECTION)
+        if not split and not holds_records(file.name):
+            reading = _split_as_before(file.name, reading, read, stored)
+        file.reading, file.row_count = reading, len(reading.drafts)
+        _check_count(other_rows + sum(each.row_count for each in files))
+        needless = reading.pointer_warning if file.includes else None
+        file.warnings = file.missing + [warning for warning in reading.warnings if warning != needless]
+        _apply_front_matter(file)
+    _check_user(files, user)
 
 
-def _set_paths(files: Sequence[SourceFile], includes: Mapping[str, list[str]], links: dict[str, str]) -> None:
+def _set_paths(files: Sequence[SourceFile]) -> None:
     """Sets `applies` on each file, from its own front matter and folder and from the files that name it."""
-    fronts = {file.name: file.reading.front_matter for file in files}
+    fronts = {file.name: file.front_matter for file in files}
+    links = {file.name: file.includes[0] for file in files if file.includes and link_target(file.text)}
     # An agent client reads a symbolic link as a copy of its target, so a link has its target's front matter.
     own = [
-        own_scope(file.name, fronts[links[file.name]] if file.name in links else file.reading.front_matter)
+        own_scope(file.name, fronts[links[file.name]] if file.name in links else file.front_matter)
         if is_instruction_file(file.name) or file.name not in links.values()
         else None
         for file in files
     ]
     by_name = {file.name: applies for file, applies in zip(files, own, strict=True)}
-    scopes = inherited_scopes(by_name, includes, links)
+    scopes = inherited_scopes(by_name, {file.name: file.includes for file in files}, links)
     for file, applies in zip(files, own, strict=True):
         # Files that were sent without their folders can share a name.
         file.applies = scopes[file.name] if applies == by_name[file.name] else applies or Applies()
 
 
-def _apply_front_matter(file: SourceFile, warnings: list[str]) -> None:
+def _apply_front_matter(file: SourceFile) -> None:
     """Gives each draft the file's paths, commands and expiry, unless it has its own."""
-    front, commands = file.reading.front_matter, []
+    commands = []
     try:
-        commands = clean_commands(front_matter.values(front, "commands"))
+        commands = clean_commands(front_matter.values(file.front_matter, "commands"))
     except Invalid as refusal:
-        warnings.append(f"{file.name}: {refusal.message} Until that is put right, it guards no command.")
-    expires = front_matter.value(front, "expires")
+        problem = f"{file.name}: {refusal.message}"
+        file.warnings.append(f"{problem} Until that is put right, it guards no command.")
+    expires = front_matter.value(file.front_matter, "expires")
     expiry = read_expiry(expires, f"{file.name}: expires") if expires else None
     for draft in file.reading.drafts:
         draft.paths = draft.paths or file.applies.paths
@@ -173,28 +205,29 @@ def _check_count(drafts: int) -> None:
 
 
 def _split_as_before(
-    by_section: Reading, read: Callable[..., Reading], stored: Container[str], openings: set[str]
+    name: str, by_section: Reading, read: Callable[..., Reading], stored: StoredTexts
 ) -> Reading:
-    """Returns the file split by bullet if that is how its memories are stored, and otherwise by section.
+    """Returns the file split by bullet if that is how its memories are stored, and otherwise by section."""
+    own = stored.by_file[name]
 
-    `stored` has the content keys of the stored memories, and `openings` has their first words.
-    """
+    def matches(reading: Reading) -> tuple[int, int]:
+        """The file's own memories count first, since another file may have the same text, split otherwise."""
+        keys = [draft.text_key for draft in reading.drafts]
+        return len(own.intersection(keys)), sum(key in stored.keys for key in keys)
 
-    def count_stored(reading: Reading) -> int:
-        return sum(draft.text_key in stored for draft in reading.drafts)
-
-    if count_stored(by_section) == len(by_section.drafts):
+    if matches(by_section) == (len(own), len(by_section.drafts)):
         return by_section
     # A second reading is slow, and cannot match better if no stored memory starts like a line of the file.
-    if openings.isdisjoint(_first_words(line) for d in by_section.drafts for line in d.content.split("\n")):
+    lines = (line for draft in by_section.drafts for line in draft.content.split("\n"))
+    if stored.openings.isdisjoint(map(_first_words, lines)):
         return by_section
     try:
         by_bullet = read(split=Split.BULLET)
     except TooLarge:
         return by_section
     # Most bullets must be stored, since somebody may have typed a few of them in as memories.
-    needed = max(count_stored(by_section), len(by_bullet.drafts) / 2)
-    return by_bullet if count_stored(by_bullet) > needed else by_section
+    is_mostly_stored = matches(by_bullet)[1] > len(by_bullet.drafts) / 2
+    return by_bullet if is_mostly_stored and matches(by_bullet) > matches(by_section) else by_section
 
 
 def _first_words(text: str) -> str:

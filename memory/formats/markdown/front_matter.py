@@ -31,11 +31,13 @@ def value(front_matter: str, key: str) -> str:
 
 def values(front_matter: str, key: str) -> list[str]:
     """Returns a key's items, from a YAML list in either style or from comma-separated text."""
+    if not (raw := _raw(front_matter, key)):
+        return []
     # A quoted command may hold commas and quotes of its own.
     with contextlib.suppress(ValueError, RecursionError):
-        if (raw := _raw(front_matter, key).strip()).startswith('["') and key == "commands":
-            return [str(item) for item in json.loads(raw)]
-    text = _LIST_MARK.sub("", _REMARK.sub("", _raw(front_matter, key)).rstrip() + "\n")
+        if key == "commands" and raw.strip().startswith('["'):
+            return [str(item) for item in json.loads(raw.strip())]
+    text = _LIST_MARK.sub("", _REMARK.sub("", raw).rstrip() + "\n")
     if flow := _FLOW_LIST.fullmatch(text.strip()):
         text = flow[1]
     written = (item for line in text.split("\n") for item in split_patterns(line))
@@ -44,6 +46,8 @@ def values(front_matter: str, key: str) -> list[str]:
 
 
 def _raw(front_matter: str, key: str) -> str:
+    if key.lower() not in front_matter.lower():
+        return ""
     entry = rf"^( *+){key}:(.*+(?:\n++\1(?: |- |# |\]).*+)*+)"
     texts = (
         text

@@ -20,7 +20,7 @@ _OPENING = re.compile(rf"{_FENCE.pattern}|{_CODE_SPAN}|(?P<block>^[ \t]*+)?(?P<c
 _FENCE_MARK = re.compile("````*|~~~~*")
 _OPENING_MARK = re.compile("``*|~~~~*|<!--")
 
-_INCLUDE = re.compile(r"(?<!\S)@((?=[\w.~/-])(?:[^\s\\\0#]|\\ )++)")
+_INCLUDE = re.compile(r"@(?<!\S@)((?=[\w.~/-])(?:[^\s\\\0#]|\\ )++)")
 
 
 def _matches(

@@ -1,10 +1,9 @@
 """Previews and runs an import. An import stores all of its rows or none of them."""
 
 import copy
-import operator
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from functools import partial
@@ -32,11 +31,11 @@ from memory.core.transfer.importing.matching import Matching, StoredMemory, has_
 from memory.core.transfer.importing.mirroring import Mirroring, Position
 from memory.core.transfer.importing.placing import find_paths
 from memory.core.transfer.importing.reimporting import listed, raise_importances, update_matched
-from memory.core.transfer.importing.reusing import reusing_results
+from memory.core.transfer.importing.skipping import Skipping
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.formats.export.parsing import is_export
 from memory.formats.imports.drafts import Draft, Split
-from memory.formats.imports.sources import Caller, SourceFile, Upload, read_sources
+from memory.formats.imports.sources import SourceFile, StoredTexts, Upload, open_sources, read_sources
 from memory.formats.uploads import TOO_MANY_BYTES
 from memory.models import Action, KnowledgeFile, Scope
 
@@ -79,6 +78,12 @@ class ImportRequest:
     user: str = ""
     # The encoding of those files that are not UTF-8 or UTF-16.
     encoding: str = ""
+    # If the caller needs only the counts and the warnings, a checkout's unchanged files can be skipped.
+    lists_rows: bool = True
+
+
+class _ChangedMeanwhile(Exception):
+    """Somebody changed a memory after the import had decided which files to skip."""
 
 
 def preview_import(actor: Actor, scope: Scope, request: ImportRequest) -> Import:
@@ -96,17 +101,37 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
     if any(is_export(upload.data) for upload in request.uploads):
         unpacked = _unpack(actor, scope, request)
         return restore(actor, scope, unpacked, dry_run=dry_run, raise_limit=request.raise_limit)
-    version, stored = scope.version, load_stored(scope)
-    with reusing_results(scope) if request.checkout else nullcontext(operator.call) as call:
-        request, files, warnings = _read_files(actor, scope, request, stored, call)
-    result = Import(_rows(scope, request, files), warnings, files=files)
+    _check_options(scope, request)
+    try:
+        return _import_files(actor, scope, request, dry_run=dry_run)
+    except _ChangedMeanwhile:
+        return _import_files(actor, scope, replace(request, lists_rows=True), dry_run=dry_run)
+
+
+def _import_files(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool) -> Import:
+    version, allowed = scope.version, allowed_secrets(actor)
+    may_skip = request.checkout and not (request.lists_rows or request.move or request.choices)
+    options = request.split, request.category, request.importance, request.user, request.encoding
+    skipping = Skipping(scope, request.repository, (*options, sorted(allowed)), is_wanted=may_skip)
+    request, files, stored = _read_files(scope, request, allowed, skipping)
+    warnings = [warning for file in files for warning in file.warnings]
+    result = Import(_rows(scope, request, files), warnings, files=files, skipped_rows=skipping.row_count)
     # A preview may raise the limit. That is rolled back, and must not stay on the caller's instance either.
     scope = copy.copy(scope) if dry_run else scope
-    match = partial(Matching, scope, result=result, checkout=request.checkout, repository=request.repository)
+    match = partial(
+        Matching,
+        scope,
+        result=result,
+        checkout=request.checkout,
+        repository=request.repository,
+        skipped_ids=skipping.memory_ids,
+    )
     # Matching is slow, so it comes before the lock. On SQLite, every project's writes wait for that lock.
     matching = match(stored)
     with writing(actor, Need.WRITE, scope, dry_run=dry_run) as change:
         if has_changed(scope, version):
+            if skipping.row_count:
+                raise _ChangedMeanwhile
             matching = match(load_stored(scope))
         mirroring = _update_stored(change, scope, request, result, matching)
         duplicates = mark_repeats(scope, result)
@@ -140,6 +165,7 @@ def _import(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run: bool
         if request.checkout:
             mirroring.record_position(any_branch=request.any_branch)
         raise_importances(change, result.rows, matching)
+        skipping.store_records(result)
         for file, content in extended:
             file_records.store(change, file, content, Action.IMPORT)
     result.finish(change, scope)
@@ -192,10 +218,7 @@ def _unpack(actor: Actor, scope: Scope, request: ImportRequest) -> Unpacked:
     return unpacked
 
 
-def _read_files(
-    actor: Actor, scope: Scope, request: ImportRequest, stored: Sequence[StoredMemory], call: Caller
-) -> tuple[ImportRequest, list[SourceFile], list[str]]:
-    """Returns the request, the files and the warnings. The request may gain a repository's name."""
+def _check_options(scope: Scope, request: ImportRequest) -> None:
     # An empty checkout is allowed if one was imported before, since its last file may have been deleted.
     if not request.uploads and not (
         request.checkout and scope.memories.filter(origin__checkout=True).exists()
@@ -208,25 +231,36 @@ def _read_files(
         raise Invalid.about(
             "repository", "must be a name of up to 100 letters, digits, dots or dashes, such as shop."
         )
+
+
+def _read_files(
+    scope: Scope, request: ImportRequest, allowed: set[str], skipping: Skipping
+) -> tuple[ImportRequest, list[SourceFile], list[StoredMemory]]:
+    """Returns the request, which may gain a repository's name, the files, and the memories to match."""
     split = clean_choice(request.split, "split", Split) if request.split else None
-    allowed = allowed_secrets(actor)
-    texts = {
-        key: version.content for old in stored for key, version in zip(old.keys, old.versions, strict=True)
-    }
-    read = partial(
-        read_sources, split=split, allowed=allowed, stored=texts, user=request.user, encoding=request.encoding
-    )
-    files, warnings = read(request.uploads, call=call)
+    files = open_sources(request.uploads, split, allowed, request.encoding, skipping.known_hashes)
+    changed = skipping.choose(files)
+    if not changed and skipping.covers_all_tracked:
+        return request, files, []
+    stored = load_stored(scope)
+    texts = StoredTexts()
+    for old in stored:
+        for key, version in zip(old.keys, old.versions, strict=True):
+            is_active = version is old.memory and old.memory.status == Status.ACTIVE
+            texts.add(key, version.content, old.origin.file if is_active else "")
+    read_sources(changed, split, allowed, texts, request.user, skipping.row_count)
     if request.checkout or request.repository:
-        return request, files, warnings
+        return request, files, stored
     names = find_paths(files, stored, request.folder)
     if names == [file.name for file in files]:
         # The folder's name tells fe/CLAUDE.md from be/CLAUDE.md, since both arrive as CLAUDE.md.
         repository = repository_name(redact(request.folder, allowed)[0])
-        return replace(request, repository=repository), files, warnings
+        return replace(request, repository=repository), files, stored
     # Read the files again, because their paths decide where their rules apply.
     uploads = [Upload(name, upload.data) for name, upload in zip(names, request.uploads, strict=True)]
-    return request, *read(uploads)
+    files = open_sources(uploads, split, allowed, request.encoding)
+    read_sources(files, split, allowed, texts, request.user)
+    return request, files, stored
 
 
 def _rows(scope: Scope, request: ImportRequest, files: list[SourceFile]) -> list[Row]:

@@ -5,11 +5,13 @@ Throughout this package, a `row` is a section of an uploaded file, and `old` is 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from uuid import UUID
+
+from django.db.models import QuerySet
 
 from memory.common.origins import Origin
 from memory.common.text import content_key, repeat_key, squeeze
@@ -51,18 +53,28 @@ class StoredMemory:
         return self.memory.status == Status.ACTIVE and not self.is_edited and not self.origin.moved
 
 
-def load_stored(scope: Scope) -> list[StoredMemory]:
-    """Loads the scope's manual memories, preferred matches first: imported ones, then active ones."""
+def matchable_memories(scope: Scope) -> QuerySet[Memory]:
+    """The memories that a row can be matched to: no notes, and none that is deleted or has left git."""
     memories = scope.memories.filter(source=Source.MANUAL).exclude(status=Status.TRASHED)
-    memories = memories.exclude(archive_reason=ArchiveReason.REMOVED)
+    return memories.exclude(archive_reason=ArchiveReason.REMOVED)
+
+
+def load_stored(scope: Scope) -> list[StoredMemory]:
+    """Loads the matchable memories, preferred matches first: imported, then active, then newest."""
+    memories = matchable_memories(scope)
     earlier: dict[UUID, list[Memory | Revision]] = defaultdict(list)
     for revision in Revision.objects.filter(memory__in=memories).order_by("version"):
         earlier[revision.memory_id].append(revision)
     stored = [
         StoredMemory(memory, [*earlier[memory.pk], memory], Origin(**memory.origin or {}))
-        for memory in memories.defer("folded").order_by("-created_at", "id")
+        for memory in memories.defer("folded")
     ]
-    return sorted(stored, key=lambda old: (not old.origin.file, old.memory.status != Status.ACTIVE))
+    return sorted(stored, key=_preference)
+
+
+def _preference(old: StoredMemory) -> tuple[bool, bool, float, int]:
+    memory = old.memory
+    return not old.origin.file, memory.status != Status.ACTIVE, -memory.created_at.timestamp(), memory.pk.int
 
 
 def has_changed(scope: Scope, version: int) -> bool:
@@ -75,11 +87,20 @@ class Matching:
     """Pairs each row with at most one stored memory, trying the most reliable evidence first."""
 
     def __init__(
-        self, scope: Scope, stored: list[StoredMemory], result: Import, *, checkout: bool, repository: str
+        self,
+        scope: Scope,
+        stored: list[StoredMemory],
+        result: Import,
+        *,
+        checkout: bool,
+        repository: str,
+        skipped_ids: Container[UUID],
     ) -> None:
         self.stored = stored
+        # The memories of the files that the import skips. They have no row, and stay as they are.
+        self.skipped = {old for old in stored if old.memory.pk in skipped_ids}
         # Ignore other repositories' memories, since their files often have the same names and headings.
-        self._own = [old for old in self.stored if old.origin.may_be_from(repository)]
+        self._own = [old for old in stored if old not in self.skipped and old.origin.may_be_from(repository)]
         # The memory that each row was matched to, by the row's index.
         self.pairs: dict[int, StoredMemory] = {}
         self._rows = [row for row in result.rows if row.may_update]
@@ -95,7 +116,9 @@ class Matching:
             if old in earlier or (checkout and (old.origin.file in names or old.origin.checkout))
         ]
         self._accept_exported_edits()
-        # First pair by equal text: under the same heading, and then anywhere in the same file.
+        # First pair what has not changed at all. Then pair by equal text: under the same heading, and then
+        # anywhere in the same file.
+        self._pair_equal(_whole_section, lambda old: old.may_be_overwritten and _whole_section(old))
         self._pair_equal(_section_of, _section_of)
         self._pair_equal(lambda row: row.origin.file, lambda old: old.origin.file)
         # If a section changes in git after its memory was archived, it is imported as a new memory.
@@ -103,6 +126,7 @@ class Matching:
             old for old in self.unpaired if old.memory.status == Status.ACTIVE or not old.origin.is_tracked
         ]
         self._pair_by_heading()
+        self._leave_out_repeats()
         # Then look for sections that were moved to another file, and for those that were reworded.
         self._pair_equal(lambda row: row.memory.title, lambda old: old.versions[0].title)
         self._pair_similar(self.unpaired, self._overlap_needed)
@@ -235,6 +259,17 @@ class Matching:
         rows = [row for row in self._unpaired_rows() if row.is_named and uploaded[_section_of(row)] == 1]
         self._pair([(row, only[_section_of(row)]) for row in rows if _section_of(row) in only])
 
+    def _leave_out_repeats(self) -> None:
+        """A row that only repeats a memory which is staying is no new wording of some other memory."""
+        paired = ((row, self.pairs[row.index]) for row in self._rows if row.index in self.pairs)
+        staying = [old for row, old in paired if old.memory.repeat_key == row.memory.repeat_key]
+        keys = {
+            old.memory.repeat_key for old in [*staying, *self.skipped] if old.memory.status == Status.ACTIVE
+        }
+        self._rows = [
+            row for row in self._rows if row.index in self.pairs or row.memory.repeat_key not in keys
+        ]
+
     def _overlap_needed(self, row: Row, old: StoredMemory) -> float | None:
         """Returns the share of words that the two need in common to match, or None if they cannot."""
         if not row.is_named or (row.origin.file != old.origin.file and not old.origin.checkout):
@@ -282,6 +317,11 @@ class Matching:
 
 def _section_of(item: Row | StoredMemory) -> tuple[str, str]:
     return item.origin.file, item.origin.heading
+
+
+def _whole_section(item: Row | StoredMemory) -> tuple[str, str, str]:
+    """Its place, with a hash of its title, text and patterns."""
+    return *_section_of(item), item.memory.repeat_key
 
 
 def _base_title_of(row: Row) -> str:

@@ -56,7 +56,7 @@ class Mirroring:
         # If the import names its repository and a memory does not, or the reverse, they may be unrelated.
         # They count as related if the scope has only one repository, and a section matched a tracked memory.
         is_related = len({old.origin.repository.partition("@")[0] for old in tracked} - {""}) <= 1 and any(
-            old.origin.is_tracked for old in matching.pairs.values()
+            old.origin.is_tracked for old in [*matching.pairs.values(), *matching.skipped]
         )
         if not is_related:
             self._tracked = [old for old in self._tracked if bool(old.origin.repository) == bool(repository)]
@@ -69,6 +69,7 @@ class Mirroring:
         If the repository that owns such a memory drops the section, the next repository becomes its owner.
         """
         keys = {row.memory.repeat_key for row in result.rows}
+        keys |= {old.memory.repeat_key for old in self._matching.skipped}
         for old in self._matching.stored:
             # The memory's own key counts too, since `export --checkout` may have written its edit here.
             origin, is_here = old.origin, bool({*old.origin.section_keys, old.memory.repeat_key} & keys)

@@ -31,7 +31,10 @@ def update_matched(change: Change, scope: Scope, result: Import, matching: Match
     rewritten = {old for row, old in paired if old.may_be_overwritten}
     # `active` holds the memories that will be active after the import, by key, so that no update can make two
     # of them equal.
-    staying = (old for old in matching.stored if old not in rewritten)
+    changing = {
+        old for row, old in paired if old in rewritten and old.memory.repeat_key != row.memory.repeat_key
+    }
+    staying = (old for old in matching.stored if old not in changing)
     active = {old.memory.repeat_key: old.memory for old in staying if old.memory.status == Status.ACTIVE}
     kept = []
     for row, old in paired:
@@ -178,7 +181,7 @@ def _mark_stored_elsewhere(
     written_here = (old.memory for old in stored if old.is_edited and old.memory.status == Status.ACTIVE)
     exported = [(memory, _as_exported(memory.title, memory.content)) for memory in written_here]
     for row in rows:
-        same_section = (imported[key] for key in row.repeat_keys() if key in imported)
+        same_section = (imported[key] for key in (row.repeat_keys() if imported else ()) if key in imported)
         in_file = (file for file, text in present if f" {squeeze(row.section)} " in f" {text} ")
         lines = _lines(row.section) if exported and row.origin.checkout else None
         holders = (memory for memory, text in exported if lines and lines in text)

@@ -62,6 +62,7 @@ BENCH = $(BIN)/python -m tests.bench.costs $(if $(DATA),--data '$(DATA)') --mode
 bench: .venv/.dev
 	$(if $(TASKS),$(BIN)/python -m tests.bench.delivery '$(TASKS)')
 	$(if $(FILES),$(BIN)/python -m tests.bench.every_call '$(FILES)')
+	$(if $(FILES),$(BIN)/python -m tests.bench.imports '$(FILES)')
 	$(if $(FILES),$(BIN)/python -m tests.bench.year '$(FILES)')
 	$(BENCH) $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -m tests.bench.recall_speed)

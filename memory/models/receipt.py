@@ -144,7 +144,7 @@ class SharedReferences(models.Model):
     base = models.UUIDField(null=True, db_index=True)
 
     class Meta:
-        indexes = [models.Index(fields=["scope", "used_at"], name="shared_retention")]
+        indexes = [models.Index(fields=["scope"], name="shared_by_scope")]
 
 
 class Receipt(models.Model):

@@ -42,13 +42,14 @@ class DailySent(models.Model):
 
 
 class SentHistory(models.Model):
-    """One memory's `DailySent` rows from before yesterday, in a fiftieth of their size."""
+    """One memory's `DailySent` rows from before yesterday, in a small fraction of their size."""
 
     scope = models.ForeignKey(Scope, models.CASCADE, related_name="+")
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="+", db_constraint=False, db_index=False)
     # The last day on which a run got the memory.
     last_day = models.DateField()
-    # The number of runs on that day, then on the day before, and so on. Each is 4 bytes, little-endian.
+    # The number of runs on that day, then on the day before, and so on. Each is 4 bytes, little-endian,
+    # and the whole is compressed with zlib.
     runs = models.BinaryField()
 
     class Meta:

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import shlex
-import subprocess
 import tempfile
 import threading
 from functools import partial, partialmethod
@@ -28,6 +27,7 @@ from memory.models import Event, Memory
 from tests.access import callers, world
 from tests.access.rules import RULES
 from tests.access.test_walk import Walk
+from tests.bench import real_text
 from tests.bench.in_process import cpu_ms
 from tests.factories import OrganizationFactory, ProjectFactory, make_person
 
@@ -99,16 +99,9 @@ class Project(contextlib.ExitStack):
         # On a busy machine, a large import takes longer than the client usually waits.
         patient = partialmethod(Client.__init__, timeout=3_600)
         self.enter_context(mock.patch.object(Client, "__init__", patient))
-        for name, data in [*self.uploads, ("app.py", b"import flask\napp = flask.Flask('shop')\n")]:
-            (home / "shop" / name).parent.mkdir(parents=True, exist_ok=True)
-            (home / "shop" / name).write_bytes(data)
+        app = ("app.py", b"import flask\napp = flask.Flask('shop')\n")
+        real_text.commit([*self.uploads, app], home / "shop")
         self.enter_context(contextlib.chdir(home / "shop"))
-        for step in (
-            "init",
-            "add --force .",
-            "-c user.name=Bench -c user.email=bench@example.com commit -m Rules",
-        ):
-            subprocess.run(["git", *step.split()], check=True, capture_output=True)
 
     def size(self):
         return Memory.objects.filter(origin__checkout=True).count()

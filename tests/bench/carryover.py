@@ -6,6 +6,7 @@ import json
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, build_opener
 
@@ -72,6 +73,12 @@ class Carryover:
 
     def connect(self):
         return contextlib.closing(Connection(self.server.port, self.key))
+
+    def cpu_seconds(self):
+        """The processor time that the worker has used so far. Linux only."""
+        [worker] = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
+        threads = Path("/proc", worker).glob("task/*/schedstat")
+        return sum(int(path.read_text().split()[0]) for path in threads) / 1e9
 
     def fill(self, facts):
         with self.running():

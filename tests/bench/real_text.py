@@ -2,6 +2,7 @@
 
 import random
 import re
+import subprocess
 from itertools import count
 
 from memory.common.limits import UPLOAD_FILES
@@ -10,6 +11,7 @@ from memory.formats.instruction_files import is_instruction_file
 
 _WORD = re.compile(r"(?<= )[a-z]{5,}(?= )")
 _SHARE_REPLACED = 0.1
+_GIT = ("init", "add --force .", "-c user.name=Bench -c user.email=bench@example.com commit -m Rules")
 
 
 def read_folder(folder):
@@ -42,3 +44,12 @@ def checkout(files, size):
         if size <= 0 or len(uploads) == UPLOAD_FILES:
             break
     return uploads
+
+
+def commit(uploads, folder):
+    """Writes the uploads to a new git repository."""
+    for name, data in uploads:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    for step in _GIT:
+        subprocess.run(["git", *step.split()], cwd=folder, check=True, capture_output=True)

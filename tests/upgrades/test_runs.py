@@ -52,7 +52,13 @@ def test_every_receipt_stays_whole_and_in_its_run(admin, agent, scope):
     shared = old_shared.objects.create(id=uuid4(), scope_id=scope.pk, used_at=START, references=references)
     second = old_receipt(1, run="a", first_id=first, shared=shared)
     orphan = old_receipt(2, run="b", first_id=uuid4())
-    for name in ("0020_runs", "0021_insights", "0023_references_base", "0024_sent_history"):
+    for name in (
+        "0020_runs",
+        "0021_insights",
+        "0023_references_base",
+        "0024_sent_history",
+        "0026_smaller_history",
+    ):
         with connection.schema_editor() as editor:
             import_module(f"memory.migrations.{name}").Migration(name, "memory").apply(before, editor)
 

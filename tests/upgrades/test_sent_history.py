@@ -7,6 +7,7 @@ from importlib import import_module
 from uuid import uuid4
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
@@ -31,6 +32,7 @@ def test_weekly_blocks_of_counts_become_a_history_for_each_memory(admin, scope):
         old_model.objects.create(scope_id=scope.pk, last_day=today - timedelta(40), packed=packed)
     with connection.schema_editor() as editor:
         import_module(f"memory.migrations.{name}").Migration(name, "memory").apply(before, editor)
+        import_module("memory.migrations.0026_smaller_history").compress_histories(apps, editor)
 
     assert [runs_by_memory(scope, days=days) for days in (40, 41, 43, 50, 365)] == [
         {},

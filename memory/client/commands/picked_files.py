@@ -41,6 +41,7 @@ class Picked:
     """The files to upload, each as its name and content, and the state of their git checkout."""
 
     files: list[tuple[str, bytes]] = field(default_factory=list)
+    size: int = 0
     # The files that were skipped, each as "path: reason".
     passed_over: list[str] = field(default_factory=list)
     repository: str = ""
@@ -59,7 +60,8 @@ class Picked:
         if len(self.files) == UPLOAD_FILES:
             raise Failure(TOO_MANY_FILES)
         self.files.append((name, content))
-        if sum(len(data) for _, data in self.files) > UPLOAD_BYTES:
+        self.size += len(content)
+        if self.size > UPLOAD_BYTES:
             raise Failure(f"{name} does not fit. {TOO_MANY_BYTES}")
 
 

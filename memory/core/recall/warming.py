@@ -21,7 +21,7 @@ from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from accounts.actor import for_server
+from accounts.actor import Actor, for_server
 from memory.common.refusals import NotFound
 from memory.common.rights import Right
 from memory.common.vocabulary import Status
@@ -71,7 +71,7 @@ def after_import(scopes: Sequence[Scope]) -> None:
 def _finish_import(scope_id: UUID) -> None:
     with _surviving_errors(), suppress(Scope.DoesNotExist, NotFound):
         scope = _load(scope_id)
-        compare_after_write(with_inherited(for_server(scope.organization), scope))
+        compare_after_write(with_inherited(_reader(scope), scope))
         _warm(scope_id)
 
 
@@ -114,8 +114,11 @@ def _warm(scope_id: UUID) -> None:
         if scope.is_organization:
             with locked([scope], lambda _, index: index.memories.build(PieceIndex)):
                 return
-        reader = replace(for_server(scope.organization), rights=frozenset({Right.READ}))
-        compose_recall(reader, scope, seen={})
+        compose_recall(_reader(scope), scope, seen={})
+
+
+def _reader(scope: Scope) -> Actor:
+    return replace(for_server(scope.organization), rights=frozenset({Right.READ}))
 
 
 def _bytes_needed(scope: Scope) -> int:

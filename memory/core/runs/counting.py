@@ -2,6 +2,7 @@
 
 import json
 import struct
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import date, timedelta
@@ -20,6 +21,7 @@ from memory.models import DailySent, DailyUse, Receipt, Run, Scope, SentHistory
 COUNTED_ID_BYTES = 4
 # The format of one day's count in `SentHistory.runs`.
 _COUNT = struct.Struct("<I")
+_NO_COUNTS = zlib.compress(b"")
 
 _USE_KEY = ("scope_id", "day", "person")
 _USE_COUNTS = [field.attname for field in DailyUse._meta.fields if field.attname not in ("id", *_USE_KEY)]
@@ -110,7 +112,7 @@ def runs_by_memory(
         {str(pk): n for pk, n in recent.filter(chosen).values_list("memory").annotate(Sum("runs"))}
     )
     for pk, last_day, packed in earlier.filter(chosen).values_list("memory", "last_day", "runs"):
-        in_period = packed[: ((last_day - start).days + 1) * _COUNT.size]
+        in_period = zlib.decompress(packed)[: ((last_day - start).days + 1) * _COUNT.size]
         runs[str(pk)] += sum(count for (count,) in _COUNT.iter_unpack(in_period))
     return runs
 
@@ -127,7 +129,9 @@ def move_counts_to_history() -> None:
             by_memory = {history.memory_id: history for history in histories}
             for pk, day, runs in rows.select_for_update().values_list("memory", "day", "runs"):
                 if pk not in by_memory:
-                    by_memory[pk] = SentHistory(scope_id=scope_id, memory_id=pk, last_day=day)
+                    by_memory[pk] = SentHistory(
+                        scope_id=scope_id, memory_id=pk, last_day=day, runs=_NO_COUNTS
+                    )
                 _add_day(by_memory[pk], day, runs)
             histories.delete()
             SentHistory.objects.bulk_create(by_memory.values())
@@ -136,8 +140,8 @@ def move_counts_to_history() -> None:
 
 def _add_day(history: SentHistory, day: date, runs: int) -> None:
     last_day = max(day, history.last_day)
-    counts = bytearray((last_day - history.last_day).days * _COUNT.size) + history.runs
+    counts = bytearray((last_day - history.last_day).days * _COUNT.size) + zlib.decompress(history.runs)
     place = (last_day - day).days * _COUNT.size
     counts = counts.ljust(place + _COUNT.size, b"\0")
     _COUNT.pack_into(counts, place, _COUNT.unpack_from(counts, place)[0] + runs)
-    history.last_day, history.runs = last_day, bytes(counts[: INSIGHT_DAYS_KEPT * _COUNT.size])
+    history.last_day, history.runs = last_day, zlib.compress(counts[: INSIGHT_DAYS_KEPT * _COUNT.size])

@@ -219,7 +219,7 @@ def _split_as_before(
         return by_section
     # A second reading is slow, and cannot match better if no stored memory starts like a line of the file.
     lines = (line for draft in by_section.drafts for line in draft.content.split("\n"))
-    if stored.openings.isdisjoint(map(_first_words, lines)):
+    if not stored.openings or stored.openings.isdisjoint(map(_first_words, lines)):
         return by_section
     try:
         by_bullet = read(split=Split.BULLET)

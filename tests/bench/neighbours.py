@@ -10,7 +10,6 @@ import string
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from urllib.request import HTTPCookieProcessor
 
 from memory.common.limits import DOCUMENT_BYTES, LEARNED_BYTES, MIB, MOST_SLOTS
@@ -73,15 +72,9 @@ class Bench(Carryover):
 
     def cpu(self, work):
         """The server's processor time, in ms."""
-        children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
-
-        def used():
-            threads = (path for pid in children for path in Path(f"/proc/{pid}/task").glob("*/schedstat"))
-            return sum(int(path.read_text().split()[0]) for path in threads)
-
-        before = used()
+        before = self.cpu_seconds()
         work()
-        return (used() - before) / 1e6
+        return (self.cpu_seconds() - before) * 1000
 
     def remember(self, text, project="/api/v1/projects/shop"):
         self.post(f"{project}/learned", content=text)

@@ -361,7 +361,7 @@ _KEYWORDS = {keyword for rule in _RULES for keyword in rule.keywords}
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
-    # Only "İ" gets longer in lower case. Without it, positions in the two texts are the same.
+    # Replace "İ" first: its lower case has two characters, which would shift the positions after it.
     lowered = text.replace("İ", "I").lower()
     present = set(filter(lowered.__contains__, _KEYWORDS))
     for rule in _RULES if present else ():

@@ -97,7 +97,7 @@ class Mirror(models.Model):
     committed_at = models.BigIntegerField(default=0)
     # Hashes of the sections whose memories a person deleted.
     deleted = models.JSONField(default=list)
-    # What the last import recorded so that the next can skip unchanged files. It is safe to empty.
+    # Summaries of the files, with which the next import can skip unchanged ones. It is safe to empty.
     files = models.JSONField(default=dict)
 
 

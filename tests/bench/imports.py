@@ -15,23 +15,20 @@ from tests.bench import real_text
 from tests.bench.carryover import Carryover
 from tests.bench.report import markdown
 
-PAUSE = 0.2
 STEPS = ("First import", "Again, unchanged", "Again, one file changed")
 
 
-def seconds_until_idle(server):
-    """After its reply, the server still compares the new memories and indexes them."""
-    pauses = 0
-    while True:
-        before = server.cpu_seconds()
-        time.sleep(PAUSE)
-        if server.cpu_seconds() - before < PAUSE / 10:
-            return pauses * PAUSE
-        pauses += 1
+def wait_until_indexed(server):
+    """Up to 10 seconds after an import, the server indexes the project. That would slow the next step."""
+    time.sleep(10)
+    before = 0
+    while (used := server.cpu_seconds()) > before + 0.02:
+        before = used
+        time.sleep(0.2)
 
 
 def time_steps(uploads):
-    """For each step: the seconds that the command took, and those that the server then went on working."""
+    """Yields the seconds that the command took in each step."""
     with tempfile.TemporaryDirectory() as home:
         checkout, server = Path(home, "shop"), Carryover(Path(home, "data"), HOME=home)
         real_text.commit(uploads, checkout)
@@ -46,7 +43,9 @@ def time_steps(uploads):
                 done = server.installation.run("import", "--checkout", "--project", "shop", cwd=checkout)
                 took = time.monotonic() - start
                 assert done.returncode == 0, done.stderr
-                yield took, seconds_until_idle(server)
+                yield took
+                if step == STEPS[0]:
+                    wait_until_indexed(server)
 
 
 @click.command(help=__doc__)
@@ -54,14 +53,13 @@ def time_steps(uploads):
 @click.option("--size", "sizes", type=click.IntRange(10, 9_000), multiple=True, default=[500, 5_000])
 @click.option("--runs", type=click.IntRange(1), default=5)
 def main(folder, sizes, runs):
-    rows = [["Sections", "Step", "Median seconds (range)", "Then in the background"]]
+    rows = [["Sections", "Step", "Median seconds (range)"]]
     for size in sizes:
         uploads = real_text.checkout(real_text.read_folder(folder), size)
         by_step = zip(*[list(time_steps(uploads)) for _ in range(runs)], strict=True)
-        for step, figures in zip(STEPS, by_step, strict=True):
-            waits, later = zip(*figures, strict=True)
+        for step, waits in zip(STEPS, by_step, strict=True):
             spread = f"{statistics.median(waits):.2f} ({min(waits):.2f} to {max(waits):.2f})"
-            rows.append([f"{size:,}", step, spread, f"{statistics.median(later):.1f}"])
+            rows.append([f"{size:,}", step, spread])
     click.echo(markdown(rows))
 
 

@@ -1,19 +1,15 @@
 """Loads what recall needs for the projects that were used lately, before any agent asks for it.
 
 Indexing a large project takes longer than a hook waits. So a worker does it when it starts, and again after a
-project has changed, even if another worker made the change. The worker that ran an import starts at once,
-and first looks for duplicates and conflicts among the new memories.
+project has changed, even if another worker made the change.
 """
 
 import logging
 import math
-import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
-from queue import Empty, SimpleQueue
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError, connection
@@ -21,14 +17,12 @@ from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from accounts.actor import Actor, for_server
+from accounts.actor import for_server
 from memory.common.refusals import NotFound
 from memory.common.rights import Right
 from memory.common.vocabulary import Status
-from memory.core.access import with_inherited
 from memory.core.recall.indexes import PieceIndex
 from memory.core.recall.serving import compose_recall
-from memory.core.similarity.pairs import compare_after_write
 from memory.core.snapshot import cache
 from memory.core.snapshot.scopes import locked
 from memory.models import Event, Run, Scope
@@ -42,37 +36,14 @@ PAUSE = timedelta(seconds=5)
 
 # The version that each scope had when this worker last warmed it, by the scope's id.
 _warmed: dict[UUID, int] = {}
-# The ids of the scopes that this worker has imported into, until `keep_warm` gets to them.
-_imported: SimpleQueue[UUID] = SimpleQueue()
-_is_kept_warm = threading.Event()
 
 
 def keep_warm() -> None:
     """Runs for ever, in a thread of each worker."""
-    _is_kept_warm.set()
     warm_up()
     while True:
-        with suppress(Empty):
-            _finish_import(_imported.get(timeout=PAUSE.total_seconds()))
+        time.sleep(PAUSE.total_seconds())
         warm_up(unchanged_for=PAUSE)
-
-
-def after_import(scopes: Sequence[Scope]) -> None:
-    """Has the last scope's new memories compared. In a server, the importer need not wait for that.
-
-    No result depends on it: a request that needs the pairs sooner compares the memories itself.
-    """
-    if _is_kept_warm.is_set():
-        _imported.put(scopes[-1].pk)
-    else:
-        compare_after_write(scopes)
-
-
-def _finish_import(scope_id: UUID) -> None:
-    with _surviving_errors(), suppress(Scope.DoesNotExist, NotFound):
-        scope = _load(scope_id)
-        compare_after_write(with_inherited(_reader(scope), scope))
-        _warm(scope_id)
 
 
 def warm_up(seconds: float = math.inf, unchanged_for: timedelta = timedelta()) -> None:
@@ -81,17 +52,11 @@ def warm_up(seconds: float = math.inf, unchanged_for: timedelta = timedelta()) -
     It begins no further scope after `seconds`, and skips any that changed less than `unchanged_for` ago.
     """
     deadline = time.monotonic() + seconds
-    with _surviving_errors():
+    try:
         for scope_id, version in _recently_used(unchanged_for):
             if _warmed.get(scope_id) != version and time.monotonic() < deadline:
                 _warmed[scope_id] = version
                 _warm(scope_id)
-
-
-@contextmanager
-def _surviving_errors() -> Iterator[None]:
-    try:
-        yield
     except (OperationalError, InterfaceError):
         # The database is busy or out of reach, which requests report. Try every scope again next time.
         _warmed.clear()
@@ -100,25 +65,18 @@ def _surviving_errors() -> Iterator[None]:
         logger.exception("Loading an index failed. It will be loaded when it is first needed.")
 
 
-def _load(scope_id: UUID) -> Scope:
-    return Scope.objects.select_related("organization", "project").get(pk=scope_id)
-
-
 def _warm(scope_id: UUID) -> None:
     """Builds the scope's indexes for recall, unless it has been deleted or the cache lacks the room."""
     with suppress(Scope.DoesNotExist, NotFound):
-        scope = _load(scope_id)
+        scope = Scope.objects.select_related("organization", "project").get(pk=scope_id)
         # The cached texts may yet get indexes for search, so allow for the cache doubling in size.
         if not cache.fits(2 * cache.bytes_held() + _bytes_needed(scope)):
             return
         if scope.is_organization:
             with locked([scope], lambda _, index: index.memories.build(PieceIndex)):
                 return
-        compose_recall(_reader(scope), scope, seen={})
-
-
-def _reader(scope: Scope) -> Actor:
-    return replace(for_server(scope.organization), rights=frozenset({Right.READ}))
+        reader = replace(for_server(scope.organization), rights=frozenset({Right.READ}))
+        compose_recall(reader, scope, seen={})
 
 
 def _bytes_needed(scope: Scope) -> int:

@@ -20,8 +20,8 @@ from memory.core.access import Need, require, with_inherited
 from memory.core.briefing.composing import budget_warnings
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import slots
-from memory.core.recall.warming import after_import
 from memory.core.settings import apply_settings
+from memory.core.similarity.pairs import compare_after_write
 from memory.formats.imports.drafts import Draft
 from memory.formats.imports.reading import holds_records
 from memory.formats.imports.sources import SourceFile
@@ -188,15 +188,15 @@ class Import:
         self.free_slots = scope.max_memories - used
 
     def finish(self, change: Change, scope: Scope) -> None:
-        """Fills in `batch` and the budget warnings, and has conflicts looked for. Call it after a commit."""
+        """Looks for conflicts and fills in `batch` and the budget warnings. Call it after the commit."""
+        # Compare before replying. Otherwise the next briefing would have to, and its hook would time out.
+        compare_after_write(with_inherited(change.actor, scope))
         # If the import only recorded the files' new hashes, there is nothing to undo.
         changed = any(e.action != Action.EDIT and "origin" not in (e.before or {}) for e in change.events)
         self.batch = (
             change.batch if change.touched(Action.IMPORT) and (changed or self.changes_owners) else None
         )
         self.warnings += budget_warnings(change.actor, scope)
-        if change.events:
-            after_import(with_inherited(change.actor, scope))
 
 
 def mark_repeats(scope: Scope, result: Import) -> slots.Repeats:

@@ -41,7 +41,7 @@ class SourceFile:
     front_matter: str
     # The files of this import that it includes or links to, and a warning if it names any others.
     includes: list[str]
-    missing: list[str]
+    include_warnings: list[str]
     applies: Applies = field(default_factory=Applies)
     # `read_sources` sets the rest.
     reading: Reading = field(default_factory=lambda: Reading([], []))
@@ -58,11 +58,6 @@ class StoredTexts:
         self.openings: set[str] = set()
         # For each file's name, the content keys of the active memories that came from it.
         self.by_file: dict[str, set[str]] = defaultdict(set)
-
-    def add(self, key: str, content: str, file: str = "") -> None:
-        self.keys.add(key)
-        self.openings.add(_first_words(content))
-        self.by_file[file].add(key)
 
 
 def named(uploads: Sequence[Upload], names: str) -> list[Upload]:
@@ -90,7 +85,10 @@ def open_sources(
     encoding: str = "",
     known_hashes: Container[str] = (),
 ) -> list[SourceFile]:
-    """Decodes the uploads and finds where each applies. A known file has passed the size checks before."""
+    """Decodes the uploads and finds where each applies.
+
+    Files in `known_hashes` were imported before, so their size is not checked again.
+    """
     # Redact file names too, since they are stored as the origin of the memories.
     uploads = [Upload(redact(name, allowed)[0], data) for name, data in uploads]
     texts = [(upload, file_hash(upload.data), _text(upload, encoding)) for upload in uploads]
@@ -125,7 +123,7 @@ def read_sources(
         file.reading, file.row_count = reading, len(reading.drafts)
         _check_count(other_rows + sum(each.row_count for each in files))
         needless = reading.pointer_warning if file.includes else None
-        file.warnings = file.missing + [warning for warning in reading.warnings if warning != needless]
+        file.warnings = [warning for warning in reading.warnings if warning != needless]
         _apply_front_matter(file)
     _check_user(files, user)
 
@@ -211,15 +209,19 @@ def _split_as_before(
     own = stored.by_file[name]
 
     def matches(reading: Reading) -> tuple[int, int]:
-        """The file's own memories count first, since another file may have the same text, split otherwise."""
+        """Returns how many drafts match this file's memories, and how many match any memory.
+
+        The first number counts for more, since another file may have the same text and be split differently.
+        """
         keys = [draft.text_key for draft in reading.drafts]
         return len(own.intersection(keys)), sum(key in stored.keys for key in keys)
 
-    if matches(by_section) == (len(own), len(by_section.drafts)):
+    own_sections, stored_sections = matches(by_section)
+    if stored_sections == len(by_section.drafts) and own_sections in (len(own), stored_sections):
         return by_section
     # A second reading is slow, and cannot match better if no stored memory starts like a line of the file.
     lines = (line for draft in by_section.drafts for line in draft.content.split("\n"))
-    if not stored.openings or stored.openings.isdisjoint(map(_first_words, lines)):
+    if not stored.openings or stored.openings.isdisjoint(map(first_words, lines)):
         return by_section
     try:
         by_bullet = read(split=Split.BULLET)
@@ -230,7 +232,7 @@ def _split_as_before(
     return by_bullet if is_mostly_stored and matches(by_bullet) > matches(by_section) else by_section
 
 
-def _first_words(text: str) -> str:
+def first_words(text: str) -> str:
     return " ".join(text.partition("\n")[0].split(maxsplit=3)[:3])
 
 

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from config import environment
 from memory.core.access import project_scope, with_inherited
-from memory.core.briefing.composing import compose
 from memory.core.files.documents import upload_document
 from memory.core.memories.notes import remember
 from memory.core.recall import warming
@@ -21,9 +20,7 @@ from memory.core.snapshot import cache
 from memory.core.snapshot.current import current_snapshot
 from memory.core.snapshot.groups import TEXTS_A_TURN
 from memory.core.snapshot.scopes import TurnLock, unlocked
-from memory.core.transfer.importing.imports import ImportRequest, run_import
-from memory.formats.imports.sources import Upload
-from memory.models import Event, Pair
+from memory.models import Event
 from tests.factories import add_many, add_memory, make_key_actor, new_scope
 
 
@@ -180,17 +177,3 @@ def test_a_new_key_is_not_taken_for_a_restore(admin, project, org_scope, caplog)
         add_memory(admin, org_scope)
         current_snapshot([org_scope])
     assert "restored" not in caplog.text
-
-
-def test_a_server_compares_and_indexes_an_import_after_its_reply(admin, agent, scope, monkeypatch):
-    monkeypatch.setattr(warming, "_is_kept_warm", Mock())
-    text = b"# Port\nStaging listens on port 8000.\n# Staging\nStaging listens on port 9000.\n"
-    run_import(admin, scope, ImportRequest([Upload("AGENTS.md", text)]))
-    assert not Pair.objects.exists()
-    # An agent that asks sooner is still told of the conflict.
-    assert "conflicts with" in compose(agent, scope, task="staging port").text
-    cache.forget_all()
-    warming._finish_import(warming._imported.get_nowait())
-    assert Pair.objects.get().reason == "conflict"
-    monkeypatch.setattr(text_index, "analyse", lambda *_: pytest.fail("A text was analysed."))
-    assert compose_recall(agent, scope, prompt="the port of staging", seen={}).plan.sent

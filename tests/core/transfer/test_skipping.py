@@ -10,11 +10,12 @@ import pytest
 from memory.common.refusals import Refusal
 from memory.common.secrets import find_secrets
 from memory.core.memories.editing import archive, delete, edit_memory, restore
+from memory.core.memories.erasing import erase
 from memory.core.transfer.importing import imports, skipping
 from memory.core.transfer.importing.imports import preview_import, run_import
 from memory.core.undo import undo_import
 from memory.formats.imports import reading
-from memory.models import AllowedSecret, Memory
+from memory.models import AllowedSecret, Memory, Mirror
 from tests.core.transfer.test_checkouts import TEXT, active, request, titled
 from tests.factories import add_memory
 
@@ -81,7 +82,7 @@ def test_an_unchanged_checkout_loads_no_memory(parsed):
 def test_every_file_is_read_if_the_rows_are_wanted_or_the_code_has_changed(parsed, monkeypatch):
     parsed(FILES)
     assert parsed(FILES, lists_rows=True) == set(FILES)
-    monkeypatch.setattr(skipping, "_CODE", "another release")
+    monkeypatch.setattr(skipping, "_SOURCE_CODE_HASH", "another release")
     assert parsed(FILES) == set(FILES)
 
 
@@ -104,16 +105,47 @@ def test_a_file_stays_split_by_bullet_beside_a_copy_that_is_split_by_section(par
     assert (len(before), active("id", "content")) == (3, before)
 
 
+@pytest.mark.parametrize("last", ["section", "bullet"])
+def test_another_repository_does_not_decide_how_a_file_is_split(parsed, last):
+    text = "# Names\n- Use whole words.\n- Write them in English.\n- Keep them short.\n"
+    parsed({"AGENTS.md": text}, repository="shop", split=last)
+    parsed({"AGENTS.md": text}, repository="blog", split="bullet" if last == "section" else "section")
+    before = active("id", "content")
+    parsed({"AGENTS.md": text + "\n"}, repository="shop")
+    assert (len(before), active("id", "content")) == (4, before)
+
+
+def test_a_file_that_was_changed_to_sections_stays_so(parsed):
+    files = {"notes.md": "# Names\n- Use whole words.\n- Write them in English.\n- Keep them short.\n"}
+    parsed(files, checkout=False, split="bullet")
+    parsed(files, checkout=False, split="section")
+    before = active("id", "content")
+    parsed(files, checkout=False)
+    assert active("id", "content") == before
+
+
+def test_no_text_of_an_erased_memory_is_left_in_the_summaries(parsed, admin):
+    parsed({"AGENTS.md": "# Staff\nRead @staff/dismissal.md first.\n"})
+    erase(admin, [titled("Staff")])
+    assert "dismissal" not in str(Mirror.objects.get().files)
+
+
+def test_summaries_of_another_release_are_ignored(parsed):
+    parsed(FILES)
+    Mirror.objects.update(files={"options": {"file": ["of", "another", "shape"]}})
+    assert parsed(FILES) == set(FILES)
+
+
 def test_a_memory_that_changes_during_the_import_is_not_skipped(parsed, member, monkeypatch):
     parsed(FILES)
-    choose = skipping.Skipping.choose
+    choose = skipping.Skipping.files_to_read
 
     def choose_and_edit(self, files):
         chosen = choose(self, files)
         edit_memory(member, titled("Tests"), content="Run the tests twice.")
         return chosen
 
-    monkeypatch.setattr(skipping.Skipping, "choose", choose_and_edit)
+    monkeypatch.setattr(skipping.Skipping, "files_to_read", choose_and_edit)
     assert parsed(FILES) == set(FILES)
     assert titled("Tests").content == "Run the tests twice."
 

@@ -35,7 +35,14 @@ from memory.core.transfer.importing.skipping import Skipping
 from memory.core.transfer.rows import Destination, Import, Row, mark_repeats
 from memory.formats.export.parsing import is_export
 from memory.formats.imports.drafts import Draft, Split
-from memory.formats.imports.sources import SourceFile, StoredTexts, Upload, open_sources, read_sources
+from memory.formats.imports.sources import (
+    SourceFile,
+    StoredTexts,
+    Upload,
+    first_words,
+    open_sources,
+    read_sources,
+)
 from memory.formats.uploads import TOO_MANY_BYTES
 from memory.models import Action, KnowledgeFile, Scope
 
@@ -78,7 +85,7 @@ class ImportRequest:
     user: str = ""
     # The encoding of those files that are not UTF-8 or UTF-16.
     encoding: str = ""
-    # If the caller needs only the counts and the warnings, a checkout's unchanged files can be skipped.
+    # Whether the caller needs every row. If not, a checkout's unchanged files can be skipped.
     lists_rows: bool = True
 
 
@@ -112,9 +119,9 @@ def _import_files(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run
     version, allowed = scope.version, allowed_secrets(actor)
     may_skip = request.checkout and not (request.lists_rows or request.move or request.choices)
     options = request.split, request.category, request.importance, request.user, request.encoding
-    skipping = Skipping(scope, request.repository, (*options, sorted(allowed)), is_wanted=may_skip)
+    skipping = Skipping(scope, request.repository, (*options, sorted(allowed)), enabled=may_skip)
     request, files, stored = _read_files(scope, request, allowed, skipping)
-    warnings = [warning for file in files for warning in file.warnings]
+    warnings = [warning for file in files for warning in file.include_warnings + file.warnings]
     result = Import(_rows(scope, request, files), warnings, files=files, skipped_rows=skipping.row_count)
     # A preview may raise the limit. That is rolled back, and must not stay on the caller's instance either.
     scope = copy.copy(scope) if dry_run else scope
@@ -165,7 +172,7 @@ def _import_files(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run
         if request.checkout:
             mirroring.record_position(any_branch=request.any_branch)
         raise_importances(change, result.rows, matching)
-        skipping.store_records(result)
+        skipping.store_summaries(result)
         for file, content in extended:
             file_records.store(change, file, content, Action.IMPORT)
     result.finish(change, scope)
@@ -239,15 +246,11 @@ def _read_files(
     """Returns the request, which may gain a repository's name, the files, and the memories to match."""
     split = clean_choice(request.split, "split", Split) if request.split else None
     files = open_sources(request.uploads, split, allowed, request.encoding, skipping.known_hashes)
-    changed = skipping.choose(files)
+    changed = skipping.files_to_read(files)
     if not changed and skipping.covers_all_tracked:
         return request, files, []
     stored = load_stored(scope)
-    texts = StoredTexts()
-    for old in stored:
-        for key, version in zip(old.keys, old.versions, strict=True):
-            is_active = version is old.memory and old.memory.status == Status.ACTIVE
-            texts.add(key, version.content, old.origin.file if is_active else "")
+    texts = _texts_of(stored, request.repository)
     read_sources(changed, split, allowed, texts, request.user, skipping.row_count)
     if request.checkout or request.repository:
         return request, files, stored
@@ -261,6 +264,16 @@ def _read_files(
     files = open_sources(uploads, split, allowed, request.encoding)
     read_sources(files, split, allowed, texts, request.user)
     return request, files, stored
+
+
+def _texts_of(stored: Sequence[StoredMemory], repository: str) -> StoredTexts:
+    texts = StoredTexts()
+    for old in stored:
+        texts.keys.update(old.keys)
+        texts.openings.update(first_words(version.content) for version in old.versions)
+        if old.memory.status == Status.ACTIVE and old.origin.may_be_from(repository):
+            texts.by_file[old.origin.file].add(old.keys[-1])
+    return texts
 
 
 def _rows(scope: Scope, request: ImportRequest, files: list[SourceFile]) -> list[Row]:

@@ -260,7 +260,7 @@ class Matching:
         self._pair([(row, only[_section_of(row)]) for row in rows if _section_of(row) in only])
 
     def _leave_out_repeats(self) -> None:
-        """A row that only repeats a memory which is staying is no new wording of some other memory."""
+        """Stops matching rows that duplicate an unchanged memory, or they might pass for edits of another."""
         paired = ((row, self.pairs[row.index]) for row in self._rows if row.index in self.pairs)
         staying = [old for row, old in paired if old.memory.repeat_key == row.memory.repeat_key]
         keys = {
@@ -320,7 +320,7 @@ def _section_of(item: Row | StoredMemory) -> tuple[str, str]:
 
 
 def _whole_section(item: Row | StoredMemory) -> tuple[str, str, str]:
-    """Its place, with a hash of its title, text and patterns."""
+    """Returns the file, the heading, and a hash of the title, text and patterns."""
     return *_section_of(item), item.memory.repeat_key
 
 

@@ -1,7 +1,7 @@
 """Lets an import of a checkout skip the files whose import would change nothing.
 
-Such an import keeps a record of each file that it has left fully in step with its memories. The next one
-skips a file if neither the file, nor the import's options, nor those memories have changed since.
+An import stores a summary of each file whose sections all match their memories exactly. The next import
+skips that file if neither the file, nor the import's options, nor those memories have changed since.
 """
 
 import hashlib
@@ -27,16 +27,17 @@ from memory.formats.imports.reading import holds_records
 from memory.formats.imports.sources import SourceFile
 from memory.models import Memory, Scope
 
-# Another release may read the same file differently, so a record is valid only for the code that made it.
-_SOURCES = sorted(Path(memory.__file__).parent.rglob("*.py"))
-_CODE = hashlib.sha256(b"".join(map(Path.read_bytes, _SOURCES))).hexdigest()
+# Another release may read the same file differently, so a summary is valid only for the code that made it.
+_SOURCE_FILES = sorted(Path(memory.__file__).parent.rglob("*.py"))
+_SOURCE_CODE_HASH = hashlib.sha256(b"".join(map(Path.read_bytes, _SOURCE_FILES))).hexdigest()
 _text_and_patterns = attrgetter("title", "content", "paths", "commands")
 
 
-class _Record(NamedTuple):
+class _Summary(NamedTuple):
+    """What is stored about an imported file. It holds no memory's text, since erasing leaves it alone."""
+
     file_hash: str
-    # The `_Memories.state` of the memories that came from the file.
-    state: str
+    hash_of_memories: str
     # The files whose memories hold this file's sections. A repeated section belongs to another file.
     relies_on: list[str]
     row_count: int
@@ -65,42 +66,38 @@ class _Memories:
     def ids(self, name: str) -> set[UUID]:
         return set(self._by_file[name])
 
-    def state(self, name: str) -> str:
+    def hash(self, name: str) -> str:
         """A hash that changes whenever one of the file's memories does."""
         return digest("\n".join(sorted(self._by_file[name].values())))
 
 
 class Skipping:
-    """Finds the files that one import can skip, and then stores the records for the next."""
+    """Finds the files that one import can skip, and then stores the summaries for the next import."""
 
-    def __init__(self, scope: Scope, repository: str, options: object, *, is_wanted: bool) -> None:
-        """`options` is everything else that decides how a file is read."""
-        self._scope, self._repository, self._options = scope, repository, options
-        self._is_wanted = is_wanted
-        stored = mirror_of(scope.pk, repository).files if is_wanted else {}
-        self._earlier = {key: _Record(*record) for key, record in stored.items()}
-        self._skipped: dict[str, _Record] = {}
-        # The skipped files' number of rows, their memories, and whether the scope tracks no other memory.
+    def __init__(self, scope: Scope, repository: str, options: object, *, enabled: bool) -> None:
+        """`options` is everything besides the files that decides how they are read."""
+        self._scope, self._repository, self._enabled = scope, repository, enabled
+        self._options_hash = digest(repr((_SOURCE_CODE_HASH, repository, options)))
+        stored = mirror_of(scope.pk, repository).files.get(self._options_hash, {}) if enabled else {}
+        self._earlier = {key: _Summary(*summary) for key, summary in stored.items()}
+        self._skipped: dict[str, _Summary] = {}
+        # How many rows the skipped files have, and which memories came from them.
         self.row_count = 0
         self.memory_ids: set[UUID] = set()
+        # True if every tracked memory of the scope comes from a skipped file.
         self.covers_all_tracked = False
 
     @property
     def known_hashes(self) -> set[str]:
-        return {record.file_hash for record in self._earlier.values()}
+        return {summary.file_hash for summary in self._earlier.values()}
 
-    def _key(self, file: SourceFile) -> str:
-        """A hash of all that decides a file's rows and warnings. Other files can change where it applies."""
-        about = file.name, file.hash, file.applies, file.includes, file.missing
-        return digest(repr((_CODE, self._repository, self._options, *about)))
-
-    def choose(self, files: Sequence[SourceFile]) -> list[SourceFile]:
-        """Returns the files that must be read. The others get their counts and warnings from the records."""
-        known = {file: record for file in files if (record := self._earlier.get(self._key(file)))}
+    def files_to_read(self, files: Sequence[SourceFile]) -> list[SourceFile]:
+        """The files that are left out get their counts and warnings from their summaries."""
+        known = {file: summary for file in files if (summary := self._earlier.get(_key(file)))}
         if not known:
             return list(files)
         memories = _Memories(self._scope, self._repository)
-        skipped = {file for file, record in known.items() if record.state == memories.state(file.name)}
+        skipped = {file for file in known if known[file].hash_of_memories == memories.hash(file.name)}
         # If a file that is read gives up a section, a file that repeats that section must take it over.
         while True:
             names = {file.name for file in skipped}
@@ -108,34 +105,39 @@ class Skipping:
                 break
             skipped -= dependent
         for file in skipped:
-            self._skipped[self._key(file)] = record = known[file]
-            file.row_count, file.warnings = record.row_count, record.warnings
-            self.row_count += record.row_count
+            self._skipped[_key(file)] = summary = known[file]
+            file.row_count, file.warnings = summary.row_count, summary.warnings
+            self.row_count += summary.row_count
             self.memory_ids |= memories.ids(file.name)
         self.covers_all_tracked = len(self.memory_ids) == memories.tracked_count
         return [file for file in files if file not in skipped]
 
-    def store_records(self, result: Import) -> None:
-        """Call this in the import's transaction, once it has changed all that it will."""
-        if not self._is_wanted:
+    def store_summaries(self, result: Import) -> None:
+        """Call this in the import's transaction, once the memories have been changed."""
+        if not self._enabled:
             return
-        records, rows = dict(self._skipped), iter(result.rows)
-        if read := [file for file in result.files if self._key(file) not in records]:
+        summaries, rows = dict(self._skipped), iter(result.rows)
+        if read := [file for file in result.files if _key(file) not in summaries]:
             memories = _Memories(self._scope, self._repository)
             for file in read:
                 own_rows = [next(rows) for _ in range(file.row_count)]
-                if record := _record_of(file, own_rows, memories):
-                    records[self._key(file)] = record
-        if records != self._earlier:
+                if summary := _summary_of(file, own_rows, memories):
+                    summaries[_key(file)] = summary
+        if summaries != self._earlier:
             mirror = mirror_of(self._scope.pk, self._repository)
-            mirror.files = records
+            mirror.files = {self._options_hash: summaries}
             mirror.save()
 
 
-def _record_of(file: SourceFile, rows: Sequence[Row], memories: _Memories) -> _Record | None:
-    """Returns None if importing the file again might do or say something, as when a memory was edited."""
-    # Rows with an expiry depend on the date, and records on the user and the project that they name.
-    if holds_records(file.name) or file.reading.users or any(row.memory.expires_at for row in rows):
+def _key(file: SourceFile) -> str:
+    """A hash of the file, and of what the import's other files decide about it."""
+    return digest(repr((file.name, file.hash, file.applies, file.includes)))
+
+
+def _summary_of(file: SourceFile, rows: Sequence[Row], memories: _Memories) -> _Summary | None:
+    """Returns None if importing the file again might change a memory or give a new warning."""
+    # An expiry depends on today's date, and the checks of a JSON, CSV or mem0 file depend on the other files.
+    if any(row.memory.expires_at for row in rows) or holds_records(file.name) or file.reading.users:
         return None
     relies_on, exact = set(), set()
     for row in rows:
@@ -148,4 +150,4 @@ def _record_of(file: SourceFile, rows: Sequence[Row], memories: _Memories) -> _R
             exact.add(stored.pk)
     if not exact.issuperset(memories.ids(file.name)):
         return None
-    return _Record(file.hash, memories.state(file.name), sorted(relies_on), file.row_count, file.warnings)
+    return _Summary(file.hash, memories.hash(file.name), sorted(relies_on), file.row_count, file.warnings)

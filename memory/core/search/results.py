@@ -78,31 +78,34 @@ def search(
     if offset < 0:
         raise Invalid.about("offset", "must be 0 or more.")
     types = [clean_choice(only, "type", ResultType)] if only else list(ResultType)
-    found = _score(actor, scopes, query, memories=ResultType.MEMORY in types, files=ResultType.FILE in types)
+    found = _score(actor, scopes, query, types, most=offset + limit)
     hits = _best(actor, scopes, found, offset, offset + limit)
-    return Results(hits, len(found.scores), found.pending, found.wanted, found.spellings)
+    return Results(hits, found.match_count, found.pending, found.wanted, found.spellings)
 
 
 def ranked_memories(actor: Actor, scope: Scope, query: str) -> list[str]:
     """The ids of all the memories and notes that `search` finds, in its order."""
-    found = _score(actor, with_inherited(actor, scope), query, memories=True, files=False)
+    found = _score(actor, with_inherited(actor, scope), query, [ResultType.MEMORY])
     entries = filter(None, map(found.snapshot.entry, found.scores))
     return [entry.id for entry in sorted(entries, key=lambda e: (-found.scores[e.id], e.sort_key))]
 
 
-def _score(actor: Actor, scopes: Sequence[Scope], query: str, *, memories: bool, files: bool) -> Scored:
-    most = limits.QUERY_CHARS
-    query = clean_text(printable(query[:most]) + query[most:], "q", limit=most, required=False)
-    scope = scopes[-1]
+def _score(
+    actor: Actor, scopes: Sequence[Scope], query: str, types: Sequence[ResultType], most: int | None = None
+) -> Scored:
+    longest = limits.QUERY_CHARS
+    query = clean_text(printable(query[:longest]) + query[longest:], "q", limit=longest, required=False)
+    scope, memories = scopes[-1], ResultType.MEMORY in types
     return score_texts(
         scopes,
         query,
         meaning_of(query, scopes),
         memories=memories,
         notes_of=searched_author(actor, scope) if memories else None,
-        files=files,
+        files=ResultType.FILE in types,
         drafts_of=searched_author(actor, scope),
         respell=True,
+        most=most,
         hide=lambda snapshot: flagged_notes(snapshot) if actor.is_agent else (),
     )
 

@@ -24,6 +24,8 @@ class Scored(NamedTuple):
     snapshot: Snapshot
     # A score above zero for each text that matches, by a memory's id or a passage's key.
     scores: dict[str, float]
+    # How many texts match. With `most`, this may be more than have a score.
+    match_count: int
     # How many texts have no vector yet, or None if no model was used.
     pending: int | None
     # For each group of files that was searched, its passages by key.
@@ -43,11 +45,13 @@ def score_texts(
     files: bool,
     drafts_of: str | None = None,
     respell: bool = False,
+    most: int | None = None,
     hide: Callable[[Snapshot], Collection[str]] = lambda snapshot: (),
 ) -> Scored:
     """`notes_of` and `drafts_of` name the author whose notes and drafts are searched, or `EVERY_AUTHOR`.
 
     With `respell`, a word that no text has is replaced by a near spelling. `hide` returns ids to leave out.
+    Pass `most` if you need the scores of only that many of the best texts.
     """
     language = scopes[-1].language
 
@@ -80,7 +84,8 @@ def score_texts(
         if language != Language.ENGLISH:
             asked = [spellings.get(word, word) for word in words_in(query)]
             wanted = wanted._replace(forms=inflections(asked, language, searched))
-        matches, pending = match(wanted, searched), None
+        # Meanings and hidden texts change the ranking after the words have been scored.
+        matches, pending = match(wanted, searched, None if meaning or hidden else most), None
         if meaning:
             vectors = [vector_index(scope, group, meaning.encoder) for scope, group, _ in parts]
             tables, least = [each.table for each in vectors], meaning.encoder.least_similarity
@@ -89,8 +94,8 @@ def score_texts(
         scores = matches.ranked()
         for key in hidden:
             scores.pop(key, None)
-        in_files = [words for words in searched if isinstance(words, FileWords)]
-        return Scored(snapshot, scores, pending, [words.passages for words in in_files], wanted, spellings)
+        passages: list[Mapping[str, Passage]] = [w.passages for w in searched if isinstance(w, FileWords)]
+        return Scored(snapshot, scores, len(scores) + matches.left_out, pending, passages, wanted, spellings)
 
 
 def _repeated_passages(index: ScopeIndex, drafts_of: str | None) -> set[str]:

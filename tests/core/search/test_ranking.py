@@ -192,3 +192,19 @@ def test_an_excerpt_is_a_short_stretch_of_the_text(parts, query):
     assert found in text
     assert len(found) <= excerpts.MOST_CHARS
     assert bool(found.strip()) == bool(text.strip())
+
+
+_PHRASES = st.lists(st.sampled_from(["ledger", "invoice", "staging", "txn_id", "port"]), max_size=4).map(
+    " ".join
+)
+
+
+@given(st.lists(_PHRASES, max_size=12), _PHRASES, st.integers(1, 5))
+def test_asking_for_the_best_few_changes_neither_them_nor_the_count(texts, query, most):
+    numbered = [(str(number), ("", text)) for number, text in enumerate(texts)]
+    indexes = [index_of(dict(numbered[::2])), index_of(dict(numbered[1::2]))]
+    every, few = match(parse(query), indexes).ranked(), match(parse(query), indexes, most)
+    least = min(sorted(every.values(), reverse=True)[:most], default=0)
+    best = {key: score for key, score in every.items() if score >= least}
+    assert best.items() <= few.ranked().items() <= every.items()
+    assert len(few.ranked()) + few.left_out == len(every)

@@ -86,6 +86,8 @@ class Matches(NamedTuple):
 
     scores: dict[str, float]
     literals: Counter[str]
+    # How many more texts match, but rank too low to have been asked for.
+    left_out: int
 
     def ranked(self) -> dict[str, float]:
         """Combine the two, so that a text with more literals always ranks above one with fewer."""
@@ -96,21 +98,25 @@ class Matches(NamedTuple):
         return self.scores | lifted
 
 
-def match(wanted: SearchQuery, indexes: Sequence[TextIndex]) -> Matches:
+def match(wanted: SearchQuery, indexes: Sequence[TextIndex], most: int | None = None) -> Matches:
+    """With `most`, the scores may leave out texts that rank below that place, which saves much time."""
     indexes = [index for index in indexes if index.text_count]
-    corpus, scores = Corpus(indexes), dict[str, float]()
+    corpus = Corpus(indexes)
     hits = corpus.hits(dict.fromkeys(wanted.terms, SATURATION + 1), wanted.forms, SATURATION, LENGTH_WEIGHT)
-    totals = corpus.totals(hits.texts, hits.scores)
-    for index, start in zip(indexes, corpus.starts, strict=True):
-        found = np.flatnonzero(own := totals[start : start + len(index.keys)])
-        scores.update(zip(map(index.keys.__getitem__, found.tolist()), own[found].tolist(), strict=True))
+    totals, starts = corpus.totals(hits.texts, hits.scores), list(zip(indexes, corpus.starts, strict=True))
     for first, second in wanted.neighbours:
-        keys = [key for index in indexes for key in index.side_by_side(first, second)]
-        bonus = NEIGHBOUR_WEIGHT * corpus.rarity(len(keys))
-        for key in keys:
-            scores[key] += bonus
+        if texts := [start + each for index, start in starts for each in index.side_by_side(first, second)]:
+            totals[texts] += NEIGHBOUR_WEIGHT * corpus.rarity(len(texts))
     literals = Counter[str]()
     for literal in wanted.literals:
         for index in indexes:
             literals.update(index.literal_matches(literal))
-    return Matches(scores, literals)
+    matching = int(np.count_nonzero(totals))
+    # A text with a literal ranks first whatever its score, so then every score is needed.
+    if most and most < matching and not literals:
+        totals[totals < np.partition(totals, -most)[-most]] = 0
+    scores: dict[str, float] = {}
+    for index, start in starts:
+        found = np.flatnonzero(own := totals[start : start + len(index.keys)])
+        scores.update(zip(map(index.keys.__getitem__, found.tolist()), own[found].tolist(), strict=True))
+    return Matches(scores, literals, left_out=matching - len(scores))

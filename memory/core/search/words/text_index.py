@@ -149,10 +149,10 @@ class TextIndex:
         numbers = (np.array(each) >> COUNT_BITS for each in postings)
         return list(reduce(partial(np.intersect1d, assume_unique=True), numbers).tolist())
 
-    def side_by_side(self, first: str, second: str) -> list[str]:
-        """The keys of the texts in which `second` follows `first`, with only stop words between."""
+    def side_by_side(self, first: str, second: str) -> list[int]:
+        """The numbers of the texts in which `second` follows `first`, with only stop words between."""
         phrase = symbol(first) + symbol(second)
-        return [self.keys[each] for each in self.having(first, second) if phrase in self._phrasings[each]]
+        return [each for each in self.having(first, second) if phrase in self._phrasings[each]]
 
     def literal_matches(self, literal: str) -> dict[str, int]:
         """Scores each text that has the literal as `EXACT` or `IN_A_NAME`. Partial words do not match."""

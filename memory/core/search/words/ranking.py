@@ -114,7 +114,7 @@ def match(wanted: SearchQuery, indexes: Sequence[TextIndex], most: int | None = 
     matching = int(np.count_nonzero(totals))
     # A text with a literal ranks first whatever its score, so then every score is needed.
     if most and most < matching and not literals:
-        totals[totals < np.partition(totals, -most)[-most]] = 0
+        totals[totals < np.sort(totals[totals > 0])[-most]] = 0
     scores: dict[str, float] = {}
     for index, start in starts:
         found = np.flatnonzero(own := totals[start : start + len(index.keys)])

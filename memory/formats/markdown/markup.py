@@ -88,6 +88,9 @@ def included_paths(text: str) -> list[str]:
     """
     if "@" not in text:
         return []
+    if "<!--" not in text:
+        # Finding every code span is slow. Without comments, only lines with an "@" or a fence can matter.
+        text = "\n".join(line for line in text.split("\n") if "@" in line or "```" in line or "~~~" in line)
     code, comments = code_and_comments(text)
     prose = blanked(text, sorted(code + comments), " ")
     return list(dict.fromkeys(path.replace("\\ ", " ") for path in _INCLUDE.findall(prose)))

@@ -115,13 +115,15 @@ def read_sources(
 
     `other_rows` is the number of rows in the import's other files, which count towards its limit too.
     """
+    row_count = other_rows
     for file in files:
         read = partial(read_drafts, file.name, file.text, allowed_secrets=allowed, user=user)
         reading = read(split=split or Split.SECTION)
         if not split and not holds_records(file.name):
             reading = _split_as_before(file.name, reading, read, stored)
         file.reading, file.row_count = reading, len(reading.drafts)
-        _check_count(other_rows + sum(each.row_count for each in files))
+        row_count += file.row_count
+        _check_count(row_count)
         needless = reading.pointer_warning if file.includes else None
         file.warnings = [warning for warning in reading.warnings if warning != needless]
         _apply_front_matter(file)

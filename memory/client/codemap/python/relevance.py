@@ -52,12 +52,13 @@ def may_add_to_map(function: Function, arguments: list[Item]) -> bool:
 
 
 def may_help(function: Function, call: Node, depth: int, steps_left: int) -> bool:
-    """Whether to follow a call of any other function, while `depth` calls are in progress."""
+    """Whether to follow a call that `may_add_to_map` turned down. `depth` calls are already in progress."""
     place = call.parent.type if call.parent else ""
-    # Decorators are not applied, and half of a file's steps are kept for the functions that add to the map.
+    # Skip decorators and properties. Save half of the file's step limit for functions that define routes or
+    # models.
     if place == "decorator" or is_decorated(function, "property") or steps_left < MAX_STEPS_PER_FILE // 2:
         return False
-    # The result may be a prefix or the settings, however long the function is.
+    # The call's result is used, and may be a URL prefix or the settings, so even a long function is followed.
     if place != "expression_statement" and function.name != "__init__":
         return depth < _MAX_DEPTH_FOR_RESULT
     # The call matters only for its effect, such as passing a path on to a function that adds a route.

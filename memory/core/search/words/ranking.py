@@ -103,9 +103,11 @@ def match(wanted: SearchQuery, indexes: Sequence[TextIndex], most: int | None = 
     indexes = [index for index in indexes if index.text_count]
     corpus = Corpus(indexes)
     hits = corpus.hits(dict.fromkeys(wanted.terms, SATURATION + 1), wanted.forms, SATURATION, LENGTH_WEIGHT)
-    totals, starts = corpus.totals(hits.texts, hits.scores), list(zip(indexes, corpus.starts, strict=True))
+    totals = corpus.totals(hits.texts, hits.scores)
+    with_starts = list(zip(indexes, corpus.starts, strict=True))
     for first, second in wanted.neighbours:
-        if texts := [start + each for index, start in starts for each in index.side_by_side(first, second)]:
+        texts = [start + each for index, start in with_starts for each in index.side_by_side(first, second)]
+        if texts:
             totals[texts] += NEIGHBOUR_WEIGHT * corpus.rarity(len(texts))
     literals = Counter[str]()
     for literal in wanted.literals:
@@ -116,7 +118,7 @@ def match(wanted: SearchQuery, indexes: Sequence[TextIndex], most: int | None = 
     if most and most < matching and not literals:
         totals[totals < np.sort(totals[totals > 0])[-most]] = 0
     scores: dict[str, float] = {}
-    for index, start in starts:
+    for index, start in with_starts:
         found = np.flatnonzero(own := totals[start : start + len(index.keys)])
         scores.update(zip(map(index.keys.__getitem__, found.tolist()), own[found].tolist(), strict=True))
     return Matches(scores, literals, left_out=matching - len(scores))

@@ -20,7 +20,8 @@ from memory.formats.markdown.ignored import find_ignored
 from memory.formats.markdown.markup import blanked
 from memory.models import Action, Event, KnowledgeFile, Memory, Scope
 
-_FROM_THE_FILE = ("title", "content", *PATTERN_FIELDS)
+# The fields that an import sets to what the file says.
+FROM_THE_FILE = ("title", "content", *PATTERN_FIELDS)
 _LISTED = 20
 
 
@@ -84,7 +85,7 @@ def reactivate(change: Change, row: Row, memory: Memory) -> None:
     """Makes an archived memory active again, with the row's text, patterns and expiry."""
     row.repeats, row.is_update = memory, True
     records.set_origin(change, memory, row.origin, Action.IMPORT)
-    records.revise(change, memory, Action.IMPORT, **fields_of(row.memory, (*_FROM_THE_FILE, "expires_at")))
+    records.revise(change, memory, Action.IMPORT, **fields_of(row.memory, (*FROM_THE_FILE, "expires_at")))
     records.update(
         change, [memory], Action.IMPORT, status=Status.ACTIVE, archive_reason="", active_since=change.now
     )
@@ -105,7 +106,7 @@ def _rewrite(change: Change, row: Row, old: StoredMemory, active: dict[str, Memo
         records.set_origin(change, memory, None, Action.IMPORT)
         records.supersede(change, [memory], row.repeats)
         return
-    fields = fields_of(row.memory, _FROM_THE_FILE)
+    fields = fields_of(row.memory, FROM_THE_FILE)
     takes_expiry = memory.expires_at != row.memory.expires_at and not _expiry_was_edited(old)
     if takes_expiry:
         fields["expires_at"] = row.memory.expires_at

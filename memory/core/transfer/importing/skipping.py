@@ -7,7 +7,6 @@ skips that file if neither the file, nor the import's options, nor those memorie
 import hashlib
 from collections import defaultdict
 from collections.abc import Sequence
-from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 from uuid import UUID
@@ -20,17 +19,19 @@ import memory
 from memory.common.origins import Origin
 from memory.common.text import digest
 from memory.common.vocabulary import Status
+from memory.core.memories.fields import fields_of
 from memory.core.memories.tracked import mirror_of
 from memory.core.transfer.importing.matching import matchable_memories
+from memory.core.transfer.importing.reimporting import FROM_THE_FILE
 from memory.core.transfer.rows import Import, Row
 from memory.formats.imports.reading import holds_records
 from memory.formats.imports.sources import SourceFile
 from memory.models import Memory, Scope
 
 # Another release may read the same file differently, so a summary is valid only for the code that made it.
+# The hash is taken at the start, because an upgrade can replace the files under a running server.
 _SOURCE_FILES = sorted(Path(memory.__file__).parent.rglob("*.py"))
 _SOURCE_CODE_HASH = hashlib.sha256(b"".join(map(Path.read_bytes, _SOURCE_FILES))).hexdigest()
-_text_and_patterns = attrgetter("title", "content", "paths", "commands")
 
 
 class _Summary(NamedTuple):
@@ -98,7 +99,7 @@ class Skipping:
             return list(files)
         memories = _Memories(self._scope, self._repository)
         skipped = {file for file in known if known[file].hash_of_memories == memories.hash(file.name)}
-        # If a file that is read gives up a section, a file that repeats that section must take it over.
+        # A changed file may have dropped a section that another file repeats, so read that other file too.
         while True:
             names = {file.name for file in skipped}
             if not (dependent := {file for file in skipped if not names.issuperset(known[file].relies_on)}):
@@ -146,7 +147,7 @@ def _summary_of(file: SourceFile, rows: Sequence[Row], memories: _Memories) -> _
         if not (is_stored and isinstance(stored, Memory) and stored.pk in memories.mirrored_from):
             return None
         relies_on.add(memories.mirrored_from[stored.pk])
-        if _text_and_patterns(stored) == _text_and_patterns(row.memory):
+        if fields_of(stored, FROM_THE_FILE) == fields_of(row.memory, FROM_THE_FILE):
             exact.add(stored.pk)
     if not exact.issuperset(memories.ids(file.name)):
         return None

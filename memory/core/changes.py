@@ -14,13 +14,14 @@ from memory.common.refusals import Forbidden, NotFound
 from memory.common.vocabulary import Status
 from memory.core.access import Need, allows, check_expiry, require
 from memory.core.storage import empty_write_ahead_log
-from memory.database.direct_sql import places, select
+from memory.database.direct_sql import execute, insert, places, select
 from memory.models import Action, CodeMap, Event, Finding, Memory, Scope
 
 Item = TypeVar("Item")
 State = dict[str, Any]
 
 _IDS_PER_QUERY = 500
+_NEW_VERSION = "UPDATE memory_scope SET version = %s, last_batch = %s WHERE id = %s"
 
 # Set after each write, to wake this worker's background work.
 committed = threading.Event()
@@ -145,16 +146,18 @@ class Change:
             raise ReachesEveryProject(changes)
 
     def _finish(self) -> None:
-        Event.objects.bulk_create(self.events)
+        insert(Event, self.events)
         for scope_id in {event.scope_id for event in self.events}:
             scope = self.scopes[scope_id]
             scope.version, scope.last_batch = scope.version + 1, self.batch
-            Scope.objects.filter(pk=scope_id).update(version=scope.version, last_batch=self.batch)
+            execute(_NEW_VERSION, scope.version, self.batch, scope_id)
 
 
 _LOCKED_FIELDS = [
     "version",
     "last_batch",
+    "compared_version",
+    "compared_inherited_version",
     "next_expiry",
     "max_memories",
     "hold_learned",

@@ -1,17 +1,19 @@
-"""Runs hand-written SQL, for the few reads that nearly every request makes. Use the ORM for the rest.
+"""Runs hand-written SQL, for the few statements that nearly every request makes. Use the ORM for the rest.
 
-The ORM takes about five times as long over these queries, as `python -m tests.bench.direct_sql` shows. Write
-only SQL that means the same in SQLite and PostgreSQL.
+The ORM takes about twice as long over an insert, and at least five times as long over a read, as
+`python -m tests.bench.direct_sql` shows. Write only SQL that means the same in SQLite and PostgreSQL.
 """
 
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Iterator, Sequence, Sized
 from datetime import datetime
 from functools import cache
+from itertools import chain, islice
+from operator import attrgetter
 from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Model
+from django.db.models import Field, Model
 
 Row = TypeVar("Row", bound=Model)
 Value = str | int | UUID | datetime | None
@@ -19,6 +21,9 @@ Value = str | int | UUID | datetime | None
 Tables = tuple[tuple[str, type[Model]], ...]
 # Turns a row and its database connection into a model instance.
 _Builder = Callable[[tuple[Any, ...], Any], Any]
+
+# SQLite allows 32,766 parameters in a statement.
+_VALUES_PER_INSERT = 5_000
 
 
 def select(model: type[Row], sql: str, *values: Value) -> list[Row]:
@@ -73,6 +78,36 @@ def _builder(model: type[Model], columns: tuple[str, ...]) -> _Builder:
         return instance
 
     return build
+
+
+def insert(model: type[Row], rows: Sequence[Row]) -> None:
+    """Stores new rows as `bulk_create` does, except that it does not read an automatic id back."""
+    database = connections[DEFAULT_DB_ALIAS]
+    sql, fields = _insert_statement(model)
+    values = chain.from_iterable(zip(*(_column(field, rows, database) for field in fields), strict=True))
+    # Not `executemany`, which lets other threads run after every row. They would prolong the transaction.
+    while chunk := list(islice(values, _VALUES_PER_INSERT // len(fields) * len(fields))):
+        with database.cursor() as cursor:
+            cursor.execute(sql + ", ".join([f"({places(fields)})"] * (len(chunk) // len(fields))), chunk)
+    for row in rows:
+        # Otherwise a later `save` would try to insert the row again.
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+@cache
+def _insert_statement(model: type[Model]) -> "tuple[str, list[Field[Any, Any]]]":
+    fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ', fields
+
+
+def _column(field: "Field[Any, Any]", rows: Sequence[Model], database: Any) -> Iterator[Any]:
+    """Yields each row's value in the database's form. A value that the next rows share is converted once."""
+    previous = converted = object()
+    for value in map(attrgetter(field.attname), rows):
+        if value is not previous:
+            previous, converted = value, field.get_db_prep_save(value, database)
+        yield converted
 
 
 def execute(sql: str, *values: Value) -> list[tuple[Any, ...]]:

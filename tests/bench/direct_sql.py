@@ -1,8 +1,9 @@
-"""Whether each query that is written as SQL still earns it: python -m tests.bench.direct_sql"""
+"""Whether each statement that is written as SQL still earns it: python -m tests.bench.direct_sql"""
 
 import os
 import tempfile
 import time
+from copy import copy
 
 
 def microseconds(query):
@@ -27,7 +28,7 @@ def main():
     from memory.core.similarity import pairs
     from memory.core.snapshot import scopes
     from memory.core.snapshot.authors import authors_of
-    from memory.database.direct_sql import execute, select
+    from memory.database.direct_sql import execute, insert, select
     from memory.models import Confirmation, Decision, Event, Memory, Scope
     from tests.factories import OrganizationFactory, add_many, make_key_actor, make_person
 
@@ -36,7 +37,14 @@ def main():
     memory, key = add_many(admin, scope, 1_000)[0], make_key_actor(admin).key
     receipts.serve_briefing(agent := make_key_actor(admin), scope, run="a")
     events = Event.objects.values_list("subject", "subject_id")
+    event, scope_row = Event.objects.last(), Scope.objects.filter(pk=scope.pk)
+    event.pk = None
     queries = {
+        "insert": (lambda: insert(Event, [event]), lambda: Event.objects.bulk_create([copy(event)])),
+        "new version": (
+            lambda: execute(changes._NEW_VERSION, scope.version, scope.last_batch, scope.pk),
+            lambda: scope_row.update(version=scope.version, last_batch=scope.last_batch),
+        ),
         "key": (
             lambda: keys.find_by_id(key.pk),
             lambda: ApiKey.objects.select_related("organization").get(pk=key.pk),

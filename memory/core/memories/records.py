@@ -21,6 +21,7 @@ from memory.core.memories import flags, tracked
 from memory.core.memories.fields import VERSIONED, fields_of
 from memory.core.snapshot.entry import Entry, Marks
 from memory.core.visibility import listed_memories
+from memory.database import direct_sql
 from memory.models import Action, Decision, Memory, Revision, Scope, StoredVector
 
 _REVISION_FIELDS = (*VERSIONED, "version", "editor", "door", "updated_at")
@@ -155,7 +156,7 @@ def sign(change: Change, memory: Memory) -> None:
 
 
 def insert(change: Change, memories: Sequence[Memory], action: Action) -> None:
-    Memory.objects.bulk_create(memories, batch_size=500)
+    direct_sql.insert(Memory, memories)
     for memory in memories:
         change.record(memory.scope_id, memory, action, after=state(memory))
     _watch_expiries(change, memories)

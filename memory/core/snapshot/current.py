@@ -1,5 +1,6 @@
 """The `Snapshot`: an immutable view of what is active in a scope, and of what the scope inherits."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from copy import copy
@@ -48,6 +49,8 @@ class Snapshot:
     scopes: Sequence[Scope] = field(repr=False)
     _changed_at: Mapping[str, int] = field(repr=False)
     derived: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    # A lock for each value that is being computed, so that other requests wait for it and do not repeat it.
+    _computing: dict[Hashable, threading.Lock] = field(default_factory=dict, repr=False)
 
     def derive(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """Compute a value once for this snapshot, and share it between requests. Do not change the value.
@@ -55,10 +58,13 @@ class Snapshot:
         `key` must be small, and must include everything besides the snapshot that the value depends on.
         """
         if (value := self.derived.get(key)) is None:
-            value = compute()
-            if len(self.derived) >= _MOST_DERIVED_VALUES:
-                self.derived.clear()
-            value = self.derived.setdefault(key, value)
+            with self._computing.setdefault(key, threading.Lock()):
+                if (value := self.derived.get(key)) is None:
+                    value = compute()
+                    if len(self.derived) >= _MOST_DERIVED_VALUES:
+                        self.derived.clear()
+                    value = self.derived.setdefault(key, value)
+            self._computing.pop(key, None)
         return cast(Value, value)
 
     def last_change(self, model: type[Model]) -> int:

@@ -167,8 +167,8 @@ def test_query_counts_do_not_grow(api, admin, scope, count, monkeypatch):
         "briefing with a new memory": queries(api.get, f"{SHOP}/briefing"),
     } == {
         "repeated briefing": 8,
-        "add a look-alike": 22,
-        "add": 14,
+        "add a look-alike": 13,
+        "add": 13,
         "list": 7,
         "briefing with a new memory": 11,
     }

@@ -23,6 +23,7 @@ from memory.core.review.queue import review_queue, waiting_count
 from memory.core.runs.receipts import serve_briefing
 from memory.core.runs.replay import replay
 from memory.core.similarity import pairs
+from memory.core.similarity.index import LikenessIndex
 from memory.core.similarity.notes import RuleIndex
 from memory.core.snapshot.cache import forget_all
 from memory.core.transfer.export.exporting import export
@@ -54,7 +55,7 @@ def test_clear_all_and_its_undo_compare_nothing_again(admin, scope, monkeypatch,
     add_many(admin, scope, 40)
     pair = {str(add_port(admin, scope, port).pk) for port in (80, 443)}
     assert pair in (before := conflicts(admin, scope))
-    compared = calls_of(monkeypatch, pairs, "find_look_alikes")
+    compared = calls_of(monkeypatch, LikenessIndex, "look_alikes")
     for _ in range(2):
         batch = editing.clear(admin, scope).batch
         assert conflicts(admin, scope) == []
@@ -77,7 +78,7 @@ def test_what_was_written_between_clear_all_and_its_undo_is_compared_with_what_r
 
 
 def test_clear_all_during_a_comparison_loses_no_pair(admin, scope, monkeypatch):
-    real, batches = pairs.find_look_alikes, []
+    real, batches = pairs.look_alikes_of, []
 
     def clear_first(*args, **more):
         if not batches:
@@ -85,7 +86,7 @@ def test_clear_all_during_a_comparison_loses_no_pair(admin, scope, monkeypatch):
         scope.refresh_from_db()
         return real(with_inherited(admin, scope), *args[1:], **more)
 
-    monkeypatch.setattr(pairs, "find_look_alikes", clear_first)
+    monkeypatch.setattr(pairs, "look_alikes_of", clear_first)
     ports = "".join(f"# Port\nThe staging server listens on port {port}\n" for port in (80, 443))
     imports.run_import(admin, scope, request({"AGENTS.md": ports + rules(40)}))
     undo(admin, str(batches[0]))

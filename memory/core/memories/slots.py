@@ -18,6 +18,7 @@ from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import records
 from memory.core.snapshot.authors import authors_of
+from memory.core.snapshot.scopes import unlocked
 from memory.core.visibility import by_author_of, notes_of, organization_memories
 from memory.database.direct_sql import execute, places, select
 from memory.models import Action, Memory, Receipt, Scope
@@ -104,7 +105,7 @@ def make_room(change: Change, scope: Scope, newcomer: Memory) -> None:
     """Prune a memory or trim notes if the scope is full. Call it before the new one becomes active."""
     if newcomer.source == Source.LEARNED:
         _trim_notes(change, scope, newcomer)
-    elif slots_used(scope) >= scope.max_memories:
+    elif not _surely_has_room(change, scope) and slots_used(scope) >= scope.max_memories:
         leaving = next_to_prune(scope, Importance(newcomer.importance))
         if leaving is None:
             raise MemoryFull(
@@ -112,6 +113,13 @@ def make_room(change: Change, scope: Scope, newcomer: Memory) -> None:
                 f"for a {newcomer.importance} memory. Archive one, or ask an admin to raise the limit."
             )
         records.archive(change, [leaving], ArchiveReason.PRUNED)
+
+
+def _surely_has_room(change: Change, scope: Scope) -> bool:
+    """Whether the latest snapshot is current and shows a free slot. Counting a large scope is slow."""
+    _, snapshot = unlocked([scope])[0].latest
+    is_current = snapshot and not change.events and snapshot.scopes[-1].last_batch == scope.last_batch
+    return bool(is_current and len(snapshot.own) < scope.max_memories)
 
 
 def admit(change: Change, scope: Scope, memory: Memory) -> None:

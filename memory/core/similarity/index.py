@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import count, islice
+from typing import NamedTuple
 from zlib import crc32
 
 from memory.common.text import paths_key
@@ -11,9 +13,9 @@ from memory.common.vocabulary import Reason
 from memory.core.search.words.ranking import match
 from memory.core.search.words.terms import SearchQuery, parse
 from memory.core.search.words.text_index import TextIndex
-from memory.core.similarity.judging import LEAST_SHARE, judge, share_in_common
+from memory.core.similarity.judging import LEAST_SHARE, judge, shares_in_common
 from memory.core.similarity.lexicon import FILLERS, MEANINGS, NEGATIONS
-from memory.core.similarity.statements import Statement, distinct_terms, read
+from memory.core.similarity.statements import Statement, read
 from memory.core.snapshot.entry import Entry
 
 # A look-up returns this many look-alikes at most.
@@ -23,6 +25,8 @@ MOST_LOOKUP_TERMS = 32
 MOST_COUNTED = 600
 MOST_COMPARED = 12
 MOST_TERMS_COMPARED = 1_500
+# A look-alike has at least a third of a text's terms. One with under a fifth of the counted ones is skipped.
+_TERMS_FOR_EACH_HIT = 5
 # `nearest_keys` searches for this many of a text's terms at most.
 MOST_TERMS = 64
 # `nearest_keys` needs two shared terms, or one that no more texts than this have.
@@ -33,19 +37,31 @@ _SYNONYMS = {
 }
 
 
-def _lookup_terms(terms: list[str], paths: Sequence[str]) -> list[str]:
-    """Those of a text's distinct terms under which it is indexed and looked up.
+@lru_cache(maxsize=50_000)
+def _hash(term: str) -> int:
+    """Python's own hash of a string changes with every start."""
+    return crc32(term.encode())
+
+
+def _lookup_terms(statement: Statement, paths: Sequence[str]) -> list[str]:
+    """Those of a text's terms under which it is indexed and looked up.
 
     A long text uses only its terms with the lowest hashes, so that two similar texts choose the same ones.
     """
-    if len(terms) > MOST_LOOKUP_TERMS:
-        by_hash = dict(zip(map(crc32, map(str.encode, terms)), terms, strict=True))
-        terms = [by_hash[number] for number in sorted(by_hash)[:MOST_LOOKUP_TERMS]]
+    terms = sorted(statement.distinct_terms(), key=_hash)[:MOST_LOOKUP_TERMS]
     if not paths:
         return terms
     # With the paths appended to each term, texts that apply to different paths never find each other.
     suffix = paths_key(paths)
     return [term + suffix for term in terms]
+
+
+class _Text(NamedTuple):
+    key: str
+    statement: Statement
+    paths: Sequence[str]
+    # For each of its lookup terms, the index's list of the texts that have that term.
+    postings: list[list[int]]
 
 
 class LikenessIndex:
@@ -56,10 +72,7 @@ class LikenessIndex:
         self._counter = count()
         self._numbers: dict[str, int] = {}
         self._numbers_by_term: defaultdict[str, list[int]] = defaultdict(list)
-        # The key, title, content and paths of each number.
-        self._texts: dict[int, tuple[str, str, str, Sequence[str]]] = {}
-        # These are made on first use, because most texts are never compared with another.
-        self._statements: dict[int, Statement] = {}
+        self._texts: dict[int, _Text] = {}
 
     def put(self, entry: Entry) -> None:
         self.add(entry.id, entry.title, entry.content, entry.paths)
@@ -68,16 +81,17 @@ class LikenessIndex:
         if key in self._numbers:
             self.remove(key)
         self._numbers[key] = number = next(self._counter)
-        self._texts[number] = (key, title, content, paths)
-        for term in _lookup_terms(distinct_terms(content), paths):
-            self._numbers_by_term[term].append(number)
+        statement = read(title, content)
+        postings = [self._numbers_by_term[term] for term in _lookup_terms(statement, paths)]
+        for numbers in postings:
+            numbers.append(number)
+        self._texts[number] = _Text(key, statement, paths, postings)
 
     def remove(self, key: str) -> None:
         if (number := self._numbers.pop(key, None)) is None:
             return
-        _, _, content, paths = self._texts.pop(number)
-        self._statements.pop(number, None)
-        for term in _lookup_terms(distinct_terms(content), paths):
+        text = self._texts.pop(number)
+        for term in _lookup_terms(text.statement, text.paths):
             numbers = self._numbers_by_term[term]
             del numbers[bisect_left(numbers, number)]
             if not numbers:
@@ -90,35 +104,34 @@ class LikenessIndex:
         if not self._texts:
             return []
         own = self._numbers.get(but, -1)
-        statement = self._statement(own) if own in self._texts else read(title, content)
+        statement = self._texts[own].statement if own in self._texts else read(title, content)
         # Comparing long texts costs more, so a long text is compared with fewer candidates.
         most = max(MOST_NAMED, MOST_TERMS_COMPARED // (len(statement.terms) or 1))
         numbers = self.candidates(statement, paths, own)[:most]
-        others = {self._texts[number][0]: self._statement(number) for number in numbers}
-        shares = {key: share_in_common(statement, other) for key, other in others.items()}
+        others = {text.key: text.statement for text in map(self._texts.__getitem__, numbers)}
+        shares = dict(zip(others, shares_in_common(statement, others.values()), strict=True))
         close = sorted((key for key in shares if shares[key] >= LEAST_SHARE), key=lambda k: (-shares[k], k))
         # Judging is the slow step, so it goes from the most similar text down, and stops when it has enough.
         found = ((key, reason) for key in close if (reason := judge(statement, others[key])))
         return list(islice(found, MOST_NAMED))
 
-    def _statement(self, number: int) -> Statement:
-        if number not in self._statements:
-            _, title, content, _ = self._texts[number]
-            self._statements[number] = read(title, content)
-        return self._statements[number]
-
     def candidates(self, statement: Statement, paths: Sequence[str] = (), but: int = -1) -> tuple[int, ...]:
         """The numbers of the texts that are worth comparing: those with the most of its rarest terms."""
-        terms = _lookup_terms(list(dict.fromkeys(statement.terms)), paths)
-        hits: Counter[int] = Counter()
-        room = MOST_COUNTED
-        for numbers in sorted(filter(None, map(self._numbers_by_term.get, terms)), key=len):
-            hits.update(numbers[-room:])
-            room -= len(numbers)
-            if room <= 0:
+        if but in self._texts:
+            postings = self._texts[but].postings
+        else:
+            postings = list(filter(None, map(self._numbers_by_term.get, _lookup_terms(statement, paths))))
+        counted: list[int] = []
+        shared_terms = 0
+        for numbers in sorted(postings, key=len):
+            counted += numbers[len(counted) - MOST_COUNTED :]
+            shared_terms += numbers != [but]
+            if len(counted) >= MOST_COUNTED:
                 break
+        hits, least = Counter(counted), shared_terms // _TERMS_FOR_EACH_HIT
         hits.pop(but, None)
-        return tuple(sorted(hits, key=hits.__getitem__, reverse=True)[:MOST_COMPARED])
+        likely = [number for number, found in hits.items() if found >= least] if least > 1 else hits
+        return tuple(sorted(likely, key=hits.__getitem__, reverse=True)[:MOST_COMPARED])
 
 
 def compare(first: Entry, second: Entry) -> Reason | None:

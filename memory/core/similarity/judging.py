@@ -1,5 +1,6 @@
 """Whether two statements say the same, contradict each other, or are about different things."""
 
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple, Self
 
@@ -47,20 +48,21 @@ class _Side(NamedTuple):
     def word_before(self) -> str:
         """The word before the first term that only this statement has."""
         words = self.statement.words
-        place = min(map(words.index, self.own))
+        place = words.index(next(filter(self.own.__contains__, words)))
         return words[place - 1] if place else ""
 
 
-def share_in_common(first: Statement, second: Statement) -> float:
-    """The share of their terms that both statements have, from 0 to 1."""
-    if first.words == second.words:
-        return 1
-    return 2 * len(set(first.bag).intersection(second.bag)) / (len(first.bag) + len(second.bag) or 1)
+def shares_in_common(first: Statement, others: Iterable[Statement]) -> Iterator[float]:
+    """For each of the others, the share of their terms that it and the first both have, from 0 to 1."""
+    bag = set(first.bag)
+    for other in others:
+        total = len(bag) + len(other.bag) or 1
+        yield 1 if first.words == other.words else 2 * len(bag.intersection(other.bag)) / total
 
 
 def judge(first: Statement, second: Statement) -> Reason | None:
     """Return whether the two are duplicates or in conflict, or None if they are about different things."""
-    share = share_in_common(first, second)
+    [share] = shares_in_common(first, [second])
     if not first.terms or share < LEAST_SHARE or _subjects_differ(first, second):
         return None
     if first.words == second.words:
@@ -136,9 +138,11 @@ def _only_reworded(one: _Side, other: _Side) -> bool:
     # A second purpose does not rule out the first: "Use Redis for caching", "Use Redis for queues".
     if "for" in words_before:
         return True
-    if (len(words_before) == 1 and all(words_before)) or not SOLE_ROLES.isdisjoint(one.shared_with(other)):
+    if len(words_before) == 1 and all(words_before):
         return False
-    reordered = one.shared_with(other) != other.shared_with(one)
+    if not SOLE_ROLES.isdisjoint(shared := one.shared_with(other)):
+        return False
+    reordered = shared != other.shared_with(one)
     return reordered or any(map(is_value, one.own)) != any(map(is_value, other.own))
 
 

@@ -24,19 +24,19 @@ from memory.common.vocabulary import Reason, Status
 from memory.core.changes import in_chunks
 from memory.core.review.items import Item
 from memory.core.similarity.index import compare
-from memory.core.similarity.look_alikes import find_look_alikes
+from memory.core.similarity.look_alikes import find_look_alikes, look_alikes_of
 from memory.core.snapshot import cache
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import Entry
 from memory.core.storage import without_waiting
-from memory.database.direct_sql import execute, places
+from memory.database.direct_sql import execute, insert, places
 from memory.models import Memory, Pair, Scope
 
 # The ids of a pair's two memories or notes, in ascending order.
 Ids = tuple[str, ...]
 Found = dict[Ids, Reason]
 
-# Recording that a new memory has no look-alike costs a second commit, so do that once in this many writes.
+# Storing a new memory's pairs costs a second commit, so do that only once in this many writes.
 _UNRECORDED_WRITES = 25
 # When more memories than this change at once, as in Clear all, we prepare for the change to be undone.
 _MANY = 25
@@ -103,7 +103,7 @@ def compare_newcomer(scopes: Sequence[Scope], memory: Memory) -> list[Entry]:
     alike = find_look_alikes(
         scopes, memory.title, memory.content, memory.paths, but=str(memory.pk), notes=True
     )
-    if alike or scopes[-1].version - scopes[-1].compared_version >= _UNRECORDED_WRITES:
+    if scopes[-1].version - scopes[-1].compared_version >= _UNRECORDED_WRITES:
         compare_after_write(scopes)
     return [entry for entry, _ in alike]
 
@@ -137,6 +137,7 @@ def _compare_and_store(scopes: Sequence[Scope]) -> bool:
     if latest is not snapshot and sum(not latest.entry(each.id) for each in snapshot.memories) > _MANY:
         # Memories that left during the comparison were missed by it, and an Undo would rely on the result.
         return False
+    new = [Pair(scope_id=scope.pk, first=pair[0], second=pair[1], reason=why) for pair, why in found.items()]
     with transaction.atomic():
         untouched = Scope.objects.filter(
             pk=scope.pk,
@@ -148,8 +149,7 @@ def _compare_and_store(scopes: Sequence[Scope]) -> bool:
         for ids in in_chunks(changed):
             # Each side of the OR repeats the scope, so that the database can use an index for each.
             Pair.objects.filter(Q(scope=scope, first__in=ids) | Q(scope=scope, second__in=ids)).delete()
-        new = [Pair(scope=scope, first=one, second=other, reason=why) for (one, other), why in found.items()]
-        Pair.objects.bulk_create(new, ignore_conflicts=True)
+        insert(Pair, new)
     scope.compared_version, scope.compared_inherited_version = own, inherited
     return True
 
@@ -252,10 +252,10 @@ def _pairs_of(scopes: Sequence[Scope], snapshot: Snapshot, entries: Sequence[Ent
         # A pair of two organization memories belongs to the organization's list, not to a project's.
         if not all(pk in snapshot.inherited for pk in pair) and (reason := compare(first, second)):
             found[pair] = reason
-    for entry in entries:
-        among = scopes[-1:] if entry.id in snapshot.inherited else scopes
-        alike = find_look_alikes(among, entry.title, entry.content, entry.paths, but=entry.id, notes=True)
-        found |= {tuple(sorted((entry.id, other.id))): reason for other, reason in alike}
+    inherited = [entry for entry in entries if entry.id in snapshot.inherited]
+    own = [entry for entry in entries if entry.id not in snapshot.inherited]
+    for one, other, reason in look_alikes_of(scopes[-1:], inherited) + look_alikes_of(scopes, own):
+        found[min(one, other), max(one, other)] = reason
     return found
 
 

@@ -33,13 +33,20 @@ class Statement:
     """A text, prepared for comparison.
 
     `words` are its stems in order, and `terms` are those stems without fillers such as "the". `subject` holds
-    the terms before its verb: for "The login page is at /login", those of "login page".
+    the terms before its verb: for "The login page is at /login", those of "login page". All but the words are
+    found on first use, because most indexed texts are never compared with another.
     """
 
     words: tuple[str, ...]
-    terms: tuple[str, ...]
     title: str
     content: str
+
+    @cached_property
+    def terms(self) -> tuple[str, ...]:
+        return _without_fillers(self.words) or self.words
+
+    def distinct_terms(self) -> set[str]:
+        return set(self.words) - lexicon.FILLERS or set(self.words)
 
     @property
     def subject(self) -> tuple[str, ...]:
@@ -62,20 +69,12 @@ class Statement:
 
     @cached_property
     def _subject_and_verb(self) -> tuple[tuple[str, ...], bool]:
-        """Found on first use, because most indexed texts are never compared with another."""
         return _subject(self.title, _tokens(self.content[:OPENING_CHARS])[:LONGEST_SUBJECT])
 
 
 def read(title: str, content: str) -> Statement:
     content = _LIST_NUMBER.sub("", content)
-    words = _words_in(content)
-    return Statement(words, _without_fillers(words) or words, title, content)
-
-
-def distinct_terms(content: str) -> list[str]:
-    """The `terms` that `read` would find, each once. An index needs only these, and they are cheaper."""
-    words = _words_in(_LIST_NUMBER.sub("", content) if content[:1].isdigit() else content)
-    return list(dict.fromkeys(filterfalse(lexicon.FILLERS.__contains__, words)) or dict.fromkeys(words))
+    return Statement(_words_in(content), title, content)
 
 
 def title_terms(title: str) -> set[str]:

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from memory.common.refusals import Duplicate, Invalid, MemoryFull
 from memory.core import settings
-from memory.core.memories import editing, notes, reading
+from memory.core.memories import editing, notes, reading, slots
 from memory.core.memories.slots import usage
+from memory.core.snapshot.scopes import unlocked
 from memory.models import Event, Memory
 from tests.factories import add_many, add_memory, new_scope
 
@@ -104,3 +105,20 @@ def test_an_edit_restore_or_move_that_would_repeat_names_the_other(admin, scope,
         with pytest.raises(Duplicate, match=other.short_id):
             attempt()
     assert reading.get_memory(admin, scope, edited.short_id).version == 1
+
+
+def test_an_add_counts_no_rows_while_the_snapshot_shows_room(admin, small, monkeypatch):
+    add_memory(admin, small)
+    monkeypatch.setattr(slots, "slots_used", lambda _: pytest.fail("The rows were counted."))
+    add_memory(admin, small)
+
+
+def test_the_limit_holds_when_another_worker_has_filled_the_project(admin, small):
+    add_memory(admin, small)
+    [index] = unlocked([small])
+    earlier = index.latest
+    add_many(admin, small, 9)
+    # Another worker's write leaves this worker's snapshot behind.
+    index.latest = earlier
+    add_memory(admin, small)
+    assert len(active_ids(admin, small)) == 10

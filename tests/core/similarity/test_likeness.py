@@ -1,3 +1,4 @@
+import random
 from unittest import mock
 
 import pytest
@@ -139,3 +140,16 @@ def test_an_index_looks_for_the_subjects_of_only_the_texts_that_it_compares():
         texts.add("cache", "Cache", "Cache is Redis")
         assert texts.look_alikes("Cache", "Cache is Valkey") == [("cache", "conflict")]
     assert find_subject.call_count == 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_long_text_is_compared_with_its_reworded_copy_and_with_few_others(seed):
+    chance, held = random.Random(seed), LikenessIndex()
+    vocabulary = [f"word{number}" for number in range(3_000)]
+    texts = [chance.sample(vocabulary, 80) for _ in range(200)]
+    for number, words in enumerate(texts):
+        held.add(str(number), "Rule", " ".join(words))
+    reworded = [chance.choice(vocabulary) if chance.random() < 0.4 else word for word in texts[7]]
+    numbers = held.candidates(statements.read("Rule", " ".join(reworded)))
+    assert numbers[0] == 7
+    assert len(numbers) <= 3

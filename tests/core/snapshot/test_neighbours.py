@@ -174,13 +174,13 @@ def test_pairs_that_follow_changes_are_those_read_afresh(admin, agent, scope, or
 
 
 def test_a_change_is_not_compared_again_by_one_who_has_not_seen_that_it_was(admin, scope):
-    late = project_scope(admin, "shop")
     for number in range(6):
         add(admin, scope, port(number))
+    late = project_scope(admin, "shop")
+    pairs.catch_up(with_inherited(admin, scope))
     stored = set(scope.pairs.values_list("pk"))
-    add(admin, late, TEXT)
     pairs.catch_up(with_inherited(admin, late))
-    assert set(scope.pairs.values_list("pk")) == stored
+    assert set(scope.pairs.values_list("pk")) == stored != set()
 
 
 def test_the_queue_has_the_pairs_that_a_busy_database_does_not_take(admin, scope, monkeypatch):

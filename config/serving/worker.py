@@ -1,6 +1,7 @@
 """gunicorn's threaded worker, with the deadlines and size limits that it lacks."""
 
 import errno
+import select
 import socket
 import time
 from contextlib import suppress
@@ -25,6 +26,9 @@ REQUEST_LINE_BYTES = message.MAX_REQUEST_LINE = URL_BYTES + len("GET  HTTP/1.1")
 
 # Before it accepts a connection, a worker waits these seconds for each request in progress, up to a limit.
 _DELAY_FOR_EACH_REQUEST, _LONGEST_DELAY = 0.002, 0.008
+# A thread waits this long for its client's next request, which saves two hand-overs between threads.
+_NEXT_REQUEST_MS = 5
+_MOST_HELD_BYTES = 64 * KIB
 _DISCARDED_BYTES = 32 * MIB
 _TOO_LARGE = {
     errors.LimitRequestLine: (414, "too_large", f"The URL is too long: it may have {URL_BYTES:,} bytes."),
@@ -39,8 +43,11 @@ class ClientSocket(socket.socket):
     seconds_left: float
     # How much more may be read before Django has checked who is calling.
     bytes_left: float
+    # The start of a reply is held back, so that its headers and its body wake the client only once.
+    _held = b""
 
     def recv(self, size: int, flags: int = 0, /) -> bytes:
+        self.flush()
         if self.bytes_left <= 0:
             raise errors.LimitRequestHeaders("too large")
         data, started = b"", time.monotonic()
@@ -56,13 +63,34 @@ class ClientSocket(socket.socket):
         return data
 
     def sendall(self, data: Any, flags: int = 0, /) -> None:
+        if len(self._held) + len(data) <= _MOST_HELD_BYTES:
+            self._held += data
+        else:
+            self.flush()
+            self._send(data)
+
+    def sendfile(self, *arguments: Any, **options: Any) -> int:
+        self.flush()
+        return super().sendfile(*arguments, **options)
+
+    def flush(self) -> None:
+        if held := self._held:
+            self._held = b""
+            self._send(held)
+
+    def _send(self, data: bytes) -> None:
         self.settimeout(READING_SECONDS)
         unsent = memoryview(data)
         try:
             while unsent:
-                unsent = unsent[self.send(unsent, flags) :]
+                unsent = unsent[self.send(unsent) :]
         except TimeoutError:
             raise OSError(errno.ECONNRESET, "The client stopped reading.") from None
+
+    def has_request_soon(self) -> bool:
+        waiting = select.poll()
+        waiting.register(self, select.POLLIN)
+        return bool(waiting.poll(_NEXT_REQUEST_MS))
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
@@ -77,11 +105,15 @@ class Worker(ThreadWorker):  # type: ignore[misc]
                 return
 
     def handle(self, conn: Any) -> Any:
-        """Serves one request, in a thread of its own."""
+        """Serves a request in a thread of its own, and then any that follow it at once."""
         if not isinstance(conn.sock, ClientSocket):
             conn.sock = ClientSocket(fileno=conn.sock.detach())
-        conn.sock.seconds_left, conn.sock.bytes_left = SENDING_SECONDS, 256 * KIB
-        if not (stays_open := super().handle(conn)):
+        while True:
+            conn.sock.seconds_left, conn.sock.bytes_left = SENDING_SECONDS, 256 * KIB
+            stays_open = super().handle(conn)
+            if not (stays_open is True and self.alive and conn.sock.has_request_soon()):
+                break
+        if not stays_open:
             # Wait here for the client to hang up. gunicorn would wait in the thread that accepts connections.
             util.close_graceful(socket.socket(fileno=conn.sock.detach()), max_drain=_DISCARDED_BYTES)
             conn.close = lambda graceful=False: None
@@ -94,6 +126,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             # Django may refuse this body unread, and then no other request can follow it.
             req.force_close()
         stays_open = super().handle_request(req, conn)
+        conn.sock.flush()
         # Discard the rest of a refused body. Many clients read the reply only once they have sent it all.
         while SMALL_BODY_BYTES < length <= _DISCARDED_BYTES and req.body.read(64 * KIB):
             pass
@@ -109,3 +142,4 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         head = f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\nConnection: close"
         with suppress(OSError):
             client.sendall(f"HTTP/1.1 {status} Error\r\n{head}\r\n\r\n".encode() + body)
+            client.flush()

@@ -112,6 +112,21 @@ def test_500_slow_clients_hold_up_nobody(server, key, send):
     assert reply_on(lines[1])[0] == 200
 
 
+def test_each_request_on_a_kept_connection_has_its_own_allowance(server, send):
+    """Together these headers are far past the limit for one request."""
+    request = HALF_A_HEAD + b"host\r\nX-Padding: " + b"a" * 60_000 + b"\r\n\r\n"
+    line = send(server, b"")
+    for _ in range(10):
+        line.sendall(request)
+        assert reply_on(line)[0] == 200
+
+
+def test_requests_that_are_sent_together_are_all_answered(server, send):
+    requests = (HALF_A_HEAD + b"host\r\n\r\n") * 2 + HALF_A_HEAD + b"host\r\nConnection: close\r\n\r\n"
+    with send(server, requests).makefile("rb") as replies:
+        assert replies.read().count(b"HTTP/1.1 200 OK") == 3
+
+
 def test_each_slow_client_is_dropped(impatient, send):
     for line in [send(impatient, start) for start in SLOW_STARTS]:
         bytes_until_dropped(line)

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http.request import HttpHeaders
 from django.urls import URLPattern, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
@@ -23,14 +24,17 @@ from memory.wire.http import MethodNotAllowed, check_body_size, json_object
 
 View = Callable[..., HttpResponseBase]
 
+_HEADERS = [HttpHeaders.to_wsgi_name(name) for name in ("User-Agent", "Authorization", ACCESS_HEADER)]
+
 
 class ApiKey(HttpAuthBase):
     openapi_scheme = "bearer"
 
     def __call__(self, request: HttpRequest) -> Actor:
-        door = Door.CLI if request.headers.get("User-Agent", "").startswith("carryover-cli/") else Door.REST
-        most_access = request.headers.get(ACCESS_HEADER, "")
-        actor = authenticate(request.META.get("HTTP_AUTHORIZATION", ""), door, most_access)
+        # `request.headers` would first copy every header, which is a noticeable part of a quick request.
+        agent, authorization, most_access = (request.META.get(name, "") for name in _HEADERS)
+        door = Door.CLI if agent.startswith("carryover-cli/") else Door.REST
+        actor = authenticate(authorization, door, most_access)
         # Check the body only after the key, so that an unauthenticated caller's body is never read.
         check_body_size(request, takes_a_file=files.takes_a_file(request))
         return actor

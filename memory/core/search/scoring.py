@@ -57,8 +57,8 @@ def score_texts(
 
     def searched_in(index: ScopeIndex) -> list[tuple[Group[Any], type[EntryWords | FileWords]]]:
         entries = [index.memories, index.notes_of(notes_of)] if memories else [index.notes_of(notes_of)]
-        in_files = [(group, FileWords) for group in index.files_for(drafts_of) if files]
-        return [*((group, EntryWords) for group in entries), *in_files]
+        in_files = [(group, FileWords) for group in index.files_for(drafts_of) if files and group.members]
+        return [*((group, EntryWords) for group in entries if group.members), *in_files]
 
     def prepare(scope: Scope, index: ScopeIndex) -> bool:
         for group, kind in searched_in(index):

@@ -151,8 +151,9 @@ class TextIndex:
 
     def side_by_side(self, first: str, second: str) -> list[int]:
         """The numbers of the texts in which `second` follows `first`, with only stop words between."""
-        phrase = symbol(first) + symbol(second)
-        return [each for each in self.having(first, second) if phrase in self._phrasings[each]]
+        phrase, phrasings = symbol(first) + symbol(second), self._phrasings
+        rarer = min(self.postings(first), self.postings(second), key=len)
+        return [each >> COUNT_BITS for each in rarer if phrase in phrasings[each >> COUNT_BITS]]
 
     def literal_matches(self, literal: str) -> dict[str, int]:
         """Scores each text that has the literal as `EXACT` or `IN_A_NAME`. Partial words do not match."""

@@ -174,6 +174,8 @@ CONTENT_SECURITY_POLICY = {
 
 # This is the largest body that any route takes. Most routes check a smaller limit of their own.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_BODY_BYTES
+# A larger request gets a temporary file for each upload, which is slow for an import of hundreds of files.
+FILE_UPLOAD_MAX_MEMORY_SIZE = 8 * MIB
 DATA_UPLOAD_MAX_NUMBER_FILES = UPLOAD_FILES
 
 STATIC_URL = "/static/"

@@ -6,11 +6,14 @@ import stat
 import sys
 import time
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from memory.client.failures import Failure
-from memory.common.limits import UPLOAD_BYTES
+from memory.common.limits import KIB, UPLOAD_BYTES
+
+_CHUNK_BYTES = 64 * KIB
 
 
 def user_folder(kind: Literal["config", "cache"]) -> Path:
@@ -33,10 +36,12 @@ def read_if_there(path: Path) -> bytes | None:
 
 
 def read_upload(path: Path) -> bytes:
-    """Reads at most one byte past the upload limit, which is enough to tell that the file is too large."""
+    """Reads only a little past the upload limit, which is enough to tell that the file is too large."""
     try:
         with path.open("rb") as file:
-            return file.read(UPLOAD_BYTES + 1)
+            # A single read would set aside memory for the whole limit, which is slow for hundreds of files.
+            chunks = iter(lambda: file.read(_CHUNK_BYTES), b"")
+            return b"".join(islice(chunks, UPLOAD_BYTES // _CHUNK_BYTES + 1))
     except OSError as error:
         raise Failure(f"Cannot read {path} ({error.strerror}): check its permissions.") from None
 

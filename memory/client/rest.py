@@ -109,11 +109,11 @@ class Client:
         boundary = os.urandom(16).hex()
         parts = [(f"name={name}", text.encode(errors="replace")) for name, text in (fields or {}).items()]
         parts += [(f"name=file; filename*=UTF-8''{segment(name)}", content) for name, content in files]
-        payload = b"".join(
-            f"--{boundary}\r\nContent-Disposition: form-data; {label}\r\n\r\n".encode() + content + b"\r\n"
-            for label, content in parts
-        )
-        payload += f"--{boundary}--\r\n".encode()
+        pieces: list[bytes] = []
+        for label, content in parts:
+            head = f"--{boundary}\r\nContent-Disposition: form-data; {label}\r\n\r\n"
+            pieces += head.encode(), content, b"\r\n"
+        payload = b"".join([*pieces, f"--{boundary}--\r\n".encode()])
         headers = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
         return self._read(*self._exchange("POST", _API + path, query, payload, headers, progress))
 

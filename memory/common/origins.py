@@ -48,8 +48,10 @@ class Origin(NamedTuple):
 
 def is_same_repository(one: str, other: str) -> bool:
     """Whether their names or first commits match. Either can change or be missing."""
+    if one == other or not (one and other):
+        return True
     parts = zip(one.split("@"), other.split("@"), strict=False)
-    return not (one and other) or any(first and first == second for first, second in parts)
+    return any(first and first == second for first, second in parts)
 
 
 def are_several(repositories: Collection[str]) -> bool:
@@ -64,4 +66,4 @@ def repository_name(place: str) -> str:
 
 def file_hash(data: bytes) -> str:
     """A hash of a file that is the same whether git checked it out with LF or CRLF line ends."""
-    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+    return hashlib.sha256(data.replace(b"\r\n", b"\n") if b"\r" in data else data).hexdigest()

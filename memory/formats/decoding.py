@@ -58,13 +58,18 @@ def decode(name: str, data: bytes, encoding: str = "") -> str:
         raise WrongEncoding(f"{name}, line {line}: this is not valid {tried}. {_ADVICE}") from None
     if "\0" in text:
         raise binary
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return _with_unix_line_ends(text.removeprefix("\ufeff"))
+
+
+def _with_unix_line_ends(text: str) -> str:
+    # Looking for a single character is many times quicker than a replacement that finds nothing.
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def roughly_decoded(data: bytes) -> str:
     """Returns enough of a file's text to find the paths that it includes. It refuses nothing."""
     text = data.decode("utf-16" if data.startswith(_UTF16_MARKS) else "utf-8-sig", "replace")
-    return re.sub("\r\n?", "\n", text)
+    return _with_unix_line_ends(text)
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from memory.formats.markdown.markup import blanked, code_and_comments, included_paths
+from memory.formats.markdown.markup import blanked, code_and_comments, included_paths, lines_for_includes
 
 AGENT_FOLDERS = (".claude", ".cursor", ".github", ".clinerules", ".windsurf", ".kiro", ".junie")
 # Each folder in here is another copy of the checkout, so its files must not be imported.
@@ -133,9 +133,8 @@ def pulled_in(path: str, text: str, exists: Callable[[str], bool]) -> Iterator[t
     """Yields each file that this one links to or includes: as written, and its path or "" if missing."""
     if target := link_target(text):
         written = [target]
-    elif "@" not in text:
-        return
     else:
+        text = lines_for_includes(text)
         # An include normally ends at a space. If it fills its line, escape the spaces to keep them.
         shown = blanked(text, code_and_comments(text)[1], " ") if "<!--" in text else text
         whole = POINTER_LINE.sub(lambda line: "@" + re.sub(r"\\? ", r"\\ ", line[1]), shown)

@@ -165,8 +165,8 @@ class _Checkout:
 
     def _is_plain_file(self, name: str) -> bool:
         """Checks the disk, since a tracked file or one of its folders may have been replaced by a link."""
-        path = self._root / name
-        return path.is_file() and path.resolve() == path
+        path = os.path.normpath(os.path.join(self._root, name))
+        return os.path.isfile(path) and os.path.realpath(path) == path
 
     def _expand_folder_link(self, link: str) -> None:
         target = self._links[link]

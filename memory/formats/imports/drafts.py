@@ -1,9 +1,10 @@
 """The types that readers return, and the redaction of secrets that they all share."""
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 
 from memory.common.secrets import REDACTED, Secret, redact
 from memory.common.text import content_key
@@ -47,11 +48,11 @@ class Draft:
     archive_reason: ArchiveReason | None = None
     # The `projectId` that its record had, as in Superlog's lists.
     project: str = ""
-    # A hash of the content alone. An import compares it with stored memories to recognize the text.
-    text_key: str = field(init=False)
 
-    def __post_init__(self) -> None:
-        self.text_key = content_key(self.content)
+    @cached_property
+    def text_key(self) -> str:
+        """A hash of the content alone. An import compares it with stored memories to recognize the text."""
+        return content_key(self.content)
 
 
 @dataclass(frozen=True)

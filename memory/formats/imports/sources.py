@@ -14,9 +14,9 @@ from memory.common.inputs import clean_commands, clean_line
 from memory.common.origins import file_hash
 from memory.common.refusals import ChooseUser, Invalid, TooLarge
 from memory.common.secrets import redact
-from memory.common.text import tokens
+from memory.common.text import content_key, tokens
 from memory.formats.decoding import ENCODINGS, WrongEncoding, decode
-from memory.formats.imports.drafts import Reading, Split
+from memory.formats.imports.drafts import Draft, Reading, Split
 from memory.formats.imports.reading import holds_records, least_drafts, read_drafts, read_front_matter
 from memory.formats.imports.scoping import Applies, inherited_scopes, own_scope
 from memory.formats.instruction_files import is_instruction_file, link_target, pulled_in
@@ -53,11 +53,31 @@ class StoredTexts:
     """The texts of a scope's memories, which show how each file was split before."""
 
     def __init__(self) -> None:
-        # The content keys and the first words of every version of every memory.
-        self.keys: set[str] = set()
-        self.openings: set[str] = set()
-        # For each file's name, the content keys of the active memories that came from it.
-        self.by_file: dict[str, set[str]] = defaultdict(set)
+        # For each file's name, the texts of the active memories that came from it.
+        self.by_file: dict[str, list[str]] = defaultdict(list)
+        # Hashing every text is slow, so they wait here, by their first words, until a draft starts like them.
+        self._by_opening: dict[str, list[str]] = {}
+        self._keys: set[str] = set()
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._by_opening
+
+    def add(self, text: str) -> None:
+        self._by_opening.setdefault(_first_words(text), []).append(text)
+
+    def holds(self, draft: Draft) -> bool:
+        waiting = self._by_opening.get(_first_words(draft.content), [])
+        self._keys.update(map(content_key, waiting))
+        waiting.clear()
+        return draft.text_key in self._keys
+
+    def has_opening(self, line: str) -> bool:
+        return _first_words(line) in self._by_opening
+
+
+def _first_words(text: str) -> str:
+    return " ".join(text.partition("\n")[0].split(maxsplit=3)[:3])
 
 
 def named(uploads: Sequence[Upload], names: str) -> list[Upload]:
@@ -208,22 +228,24 @@ def _split_as_before(
     name: str, by_section: Reading, read: Callable[..., Reading], stored: StoredTexts
 ) -> Reading:
     """Returns the file split by bullet if that is how its memories are stored, and otherwise by section."""
-    own = stored.by_file[name]
+    if stored.is_empty:
+        return by_section
+    own = set(map(content_key, stored.by_file[name]))
 
     def matches(reading: Reading) -> tuple[int, int]:
         """Returns how many drafts match this file's memories, and how many match any memory.
 
         The first number counts for more, since another file may have the same text and be split differently.
         """
-        keys = [draft.text_key for draft in reading.drafts]
-        return len(own.intersection(keys)), sum(key in stored.keys for key in keys)
+        keys = {draft.text_key for draft in reading.drafts}
+        return len(own & keys), sum(map(stored.holds, reading.drafts))
 
     own_sections, stored_sections = matches(by_section)
     if stored_sections == len(by_section.drafts) and own_sections in (len(own), stored_sections):
         return by_section
     # A second reading is slow, and cannot match better if no stored memory starts like a line of the file.
     lines = (line for draft in by_section.drafts for line in draft.content.split("\n"))
-    if not stored.openings or stored.openings.isdisjoint(map(first_words, lines)):
+    if not any(map(stored.has_opening, lines)):
         return by_section
     try:
         by_bullet = read(split=Split.BULLET)
@@ -232,10 +254,6 @@ def _split_as_before(
     # Most bullets must be stored, since somebody may have typed a few of them in as memories.
     is_mostly_stored = matches(by_bullet)[1] > len(by_bullet.drafts) / 2
     return by_bullet if is_mostly_stored and matches(by_bullet) > matches(by_section) else by_section
-
-
-def first_words(text: str) -> str:
-    return " ".join(text.partition("\n")[0].split(maxsplit=3)[:3])
 
 
 def _includes(

@@ -23,7 +23,8 @@ def find_ignored(text: str) -> list[Span]:
     code, comments = code_and_comments(text, front)
     spans = [(0, front), *comments] if front else comments
     masked = blanked(blanked(text, code), spans, " ")
-    lines = sorted([*(line.span() for line in POINTER_LINE.finditer(masked)), *_dividers(masked)])
+    pointers = POINTER_LINE.finditer(masked) if "@" in masked else ()
+    lines = sorted([*(line.span() for line in pointers), *_dividers(masked)])
     spans = merge_spans(spans + lines)
     spans = merge_spans([*spans, *_emptied_headings(blanked(masked, lines, " "), spans)])
     colours = (found.span() for found in COLOUR_CODE.finditer(text))

@@ -23,27 +23,27 @@ _OPENING_MARK = re.compile("``*|~~~~*|<!--")
 _INCLUDE = re.compile(r"@(?<!\S@)((?=[\w.~/-])(?:[^\s\\\0#]|\\ )++)")
 
 
-def _matches(
-    pattern: re.Pattern[str], marks: re.Pattern[str], text: str, start: int
-) -> Iterator[re.Match[str]]:
-    """Yields the matches of `pattern`, trying it only at each of `marks` and at the start of its line."""
-    for mark in marks.finditer(text, start):
+def _search(pattern: re.Pattern[str], marks: re.Pattern[str], text: str, start: int) -> re.Match[str] | None:
+    """Finds the first match of `pattern`, trying it only at each of `marks` and at the start of its line."""
+    while mark := marks.search(text, start):
         line = text.rfind("\n", start, mark.start()) + 1 or start
         if found := pattern.match(text, line) or pattern.match(text, mark.start()):
-            yield found
+            return found
         start = mark.end()
+    return None
 
 
 def _fence_end(text: str, opening: re.Match[str]) -> int:
-    indent, mark = len(opening[1]), opening[2]
-    for fence in _matches(_FENCE, _FENCE_MARK, text, opening.end()):
+    indent, mark, start = len(opening[1]), opening[2], opening.end()
+    while fence := _search(_FENCE, _FENCE_MARK, text, start):
+        start = fence.end()
         if fence[2].startswith(mark) and len(fence[1]) <= indent + 3 and not (fence[1] + fence[3]).strip():
-            return fence.end()
+            return start
     return len(text)
 
 
 def fenced(text: str, start: int = 0) -> Iterator[Span]:
-    while opening := next(_matches(_FENCE, _FENCE_MARK, text, start), None):
+    while opening := _search(_FENCE, _FENCE_MARK, text, start):
         start = _fence_end(text, opening)
         yield opening.start(2), start
 
@@ -53,7 +53,7 @@ def code_and_comments(text: str, start: int = 0) -> tuple[list[Span], list[Span]
     code, comments = [], []
     # Remember the next "-->" and the next blank line. Searching anew for each "<!--" would be quadratic.
     close = blank = 0
-    while found := next(_matches(_OPENING, _OPENING_MARK, text, start), None):
+    while found := _search(_OPENING, _OPENING_MARK, text, start):
         start = found.end()
         if found[2]:
             start = _fence_end(text, found)
@@ -81,16 +81,21 @@ def blanked(text: str, spans: Iterable[Span], filler: str = HIDDEN) -> str:
     return "".join([*parts, text[position:]])
 
 
+def lines_for_includes(text: str) -> str:
+    """Drops the lines that can neither hold an include nor hide one, since parsing all of them is slow."""
+    if "@" not in text:
+        return ""
+    if "<!--" in text:
+        return text
+    return "\n".join(line for line in text.split("\n") if "@" in line or "```" in line or "~~~" in line)
+
+
 def included_paths(text: str) -> list[str]:
     """Returns the `@path` includes as Claude Code reads them: after a space, not in code or comments.
 
     They are relative to the file. A mention such as `@alice` is returned too, although it names no file.
     """
-    if "@" not in text:
-        return []
-    if "<!--" not in text:
-        # Finding every code span is slow. Without comments, only lines with an "@" or a fence can matter.
-        text = "\n".join(line for line in text.split("\n") if "@" in line or "```" in line or "~~~" in line)
+    text = lines_for_includes(text)
     code, comments = code_and_comments(text)
     prose = blanked(text, sorted(code + comments), " ")
     return list(dict.fromkeys(path.replace("\\ ", " ") for path in _INCLUDE.findall(prose)))

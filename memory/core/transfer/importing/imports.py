@@ -39,7 +39,6 @@ from memory.formats.imports.sources import (
     SourceFile,
     StoredTexts,
     Upload,
-    first_words,
     open_sources,
     read_sources,
 )
@@ -249,7 +248,7 @@ def _read_files(
     changed = skipping.files_to_read(files)
     if not changed and skipping.covers_all_tracked:
         return request, files, []
-    stored = load_stored(scope)
+    stored = load_stored(scope, skipping.memory_ids)
     texts = _texts_of(stored, request.repository)
     read_sources(changed, split, allowed, texts, request.user, skipping.row_count)
     if request.checkout or request.repository:
@@ -269,10 +268,10 @@ def _read_files(
 def _texts_of(stored: Sequence[StoredMemory], repository: str) -> StoredTexts:
     texts = StoredTexts()
     for old in stored:
-        texts.keys.update(old.keys)
-        texts.openings.update(first_words(version.content) for version in old.versions)
+        for version in old.versions:
+            texts.add(version.content)
         if old.memory.status == Status.ACTIVE and old.origin.may_be_from(repository):
-            texts.by_file[old.origin.file].add(old.keys[-1])
+            texts.by_file[old.origin.file].append(old.memory.content)
     return texts
 
 

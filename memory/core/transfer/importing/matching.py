@@ -20,6 +20,7 @@ from memory.core.transfer.rows import Import, Row
 from memory.models import Action, Event, Memory, Revision, Scope
 
 PATTERN_FIELDS = ("paths", "commands")
+_FIELDS_IF_SKIPPED = ("scope", "status", "content", "origin", "repeat_key", "created_at")
 _patterns = attrgetter(*PATTERN_FIELDS)
 # The fraction of their words that two texts must share to match: under the same heading, or under another.
 _REWORDED = 0.5
@@ -59,15 +60,22 @@ def matchable_memories(scope: Scope) -> QuerySet[Memory]:
     return memories.exclude(archive_reason=ArchiveReason.REMOVED)
 
 
-def load_stored(scope: Scope) -> list[StoredMemory]:
-    """Loads the matchable memories, preferred matches first: imported, then active, then newest."""
+def load_stored(scope: Scope, skipped_ids: Container[UUID] = ()) -> list[StoredMemory]:
+    """Loads the matchable memories, preferred matches first: imported, then active, then newest.
+
+    The memories of skipped files are only compared with, so most of their fields are not loaded.
+    """
     memories = matchable_memories(scope)
     earlier: dict[UUID, list[Memory | Revision]] = defaultdict(list)
     for revision in Revision.objects.filter(memory__in=memories).order_by("version"):
         earlier[revision.memory_id].append(revision)
+    whole = memories.defer("folded")
+    loaded = (memories.only(*_FIELDS_IF_SKIPPED) if skipped_ids else whole).in_bulk()
+    if skipped_ids:
+        loaded |= whole.in_bulk([pk for pk in loaded if pk not in skipped_ids])
     stored = [
-        StoredMemory(memory, [*earlier[memory.pk], memory], Origin(**memory.origin or {}))
-        for memory in memories.defer("folded")
+        StoredMemory(memory, [*earlier[pk], memory], Origin(**memory.origin or {}))
+        for pk, memory in loaded.items()
     ]
     return sorted(stored, key=_preference)
 
@@ -172,7 +180,8 @@ class Matching:
     def _assign_missing_origins(self, rows: Sequence[Row]) -> None:
         """Assigns an origin to each memory that has none, if one of its versions equals a section."""
         without_origin = [old for old in self.stored if not old.origin.file]
-        keys = {key for old in without_origin for key in old.keys}
+        if not (keys := {key for old in without_origin for key in old.keys}):
+            return
         candidates = (row for row in reversed(rows) if row.draft.text_key in keys)
         sections = {(_base_title_of(row), row.draft.text_key): row for row in candidates}
         for old in without_origin:
@@ -238,6 +247,8 @@ class Matching:
         self, of_row: Callable[[Row], Hashable], of_stored: Callable[[StoredMemory], Hashable]
     ) -> None:
         """Pairs a row with a memory that has or had its text, if the two functions give equal values."""
+        if not self.unpaired:
+            return
         by_text = defaultdict(list)
         for old in self.unpaired:
             for key in dict.fromkeys(old.keys):

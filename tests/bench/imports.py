@@ -15,7 +15,8 @@ from tests.bench import real_text
 from tests.bench.carryover import Carryover
 from tests.bench.report import markdown
 
-STEPS = ("First import", "Again, unchanged", "Again, one file changed")
+IMPORTS = ("First import", "Again, unchanged", "Again, one file changed")
+STEPS = (IMPORTS[0], "A briefing straight after it", *IMPORTS[1:])
 
 
 def wait_until_indexed(server):
@@ -28,15 +29,15 @@ def wait_until_indexed(server):
 
 
 def time_steps(uploads):
-    """Yields the seconds that the command took in each step."""
+    """Yields the seconds that each step took."""
     with tempfile.TemporaryDirectory() as home:
         checkout, server = Path(home, "shop"), Carryover(Path(home, "data"), HOME=home)
         real_text.commit(uploads, checkout)
         with server.running():
             server.connection.write("PATCH", "", {"maxMemories": MOST_SLOTS})
             server.installation.env |= {"CARRYOVER_URL": server.server.url, "CARRYOVER_API_KEY": server.key}
-            for step in STEPS:
-                if step == STEPS[-1]:
+            for step in IMPORTS:
+                if step == IMPORTS[-1]:
                     name, data = uploads[0]
                     (checkout / name).write_bytes(data + b"\nAsk before you delete a branch.\n")
                 start = time.monotonic()
@@ -44,7 +45,11 @@ def time_steps(uploads):
                 took = time.monotonic() - start
                 assert done.returncode == 0, done.stderr
                 yield took
-                if step == STEPS[0]:
+                if step == IMPORTS[0]:
+                    # It waits for the search for conflicts, which the import has left to the background.
+                    start = time.monotonic()
+                    server.brief(recall="true")
+                    yield time.monotonic() - start
                     wait_until_indexed(server)
 
 

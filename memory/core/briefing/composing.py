@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from uuid import UUID
 
 from accounts.actor import Actor
-from memory.common import limits
+from memory.common import knowledge_paths, limits
 from memory.common.inputs import clean_number, clean_text
 from memory.common.text import byte_size, tokens
+from memory.common.vocabulary import Importance, Source, Status
 from memory.core import visibility
 from memory.core.access import require_project, with_inherited
 from memory.core.briefing.checkouts import Checkout, recognize
@@ -22,7 +23,7 @@ from memory.core.search.scoring import score_texts
 from memory.core.snapshot.current import Snapshot, current_snapshot
 from memory.core.snapshot.entry import UNMARKED, Entry, Tier
 from memory.formats.imports.reading import holds_records
-from memory.models import References, Scope
+from memory.models import KnowledgeFile, Memory, References, Scope
 
 # This exceeds the size of any briefing's title, headings and closing counts.
 _OVERHEAD_BYTES = 2_000
@@ -210,6 +211,17 @@ def _ahead_of_recall(entries: Sequence[Entry], material: Material, checkout: Che
         elif not entry.origin.description:
             sections.append(entry)
     return whole + general_rules(sections)
+
+
+def has_essentials(scopes: Sequence[Scope]) -> bool:
+    """Whether there is a high memory or an always-loaded file. Without either, no budget is too small."""
+    high = Memory.objects.filter(
+        scope__in=scopes, status=Status.ACTIVE, source=Source.MANUAL, importance=Importance.HIGH
+    )
+    files = KnowledgeFile.objects.filter(
+        scope__in=scopes, path__in=(knowledge_paths.CONTEXT, knowledge_paths.RULES)
+    )
+    return high.exists() or files.exists()
 
 
 def budget_warnings(actor: Actor, scope: Scope) -> list[str]:

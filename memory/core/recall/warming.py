@@ -1,15 +1,19 @@
 """Loads what recall needs for the projects that were used lately, before any agent asks for it.
 
 Indexing a large project takes longer than a hook waits. So a worker does it when it starts, and again after a
-project has changed, even if another worker made the change.
+project has changed, even if another worker made the change. The same thread looks for duplicates and
+conflicts after an import.
 """
 
 import logging
 import math
+import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import timedelta
+from queue import Empty, SimpleQueue
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError, connection
@@ -17,12 +21,14 @@ from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from accounts.actor import for_server
+from accounts.actor import Actor, for_server
 from memory.common.refusals import NotFound
 from memory.common.rights import Right
 from memory.common.vocabulary import Status
+from memory.core.access import with_inherited
 from memory.core.recall.indexes import PieceIndex
 from memory.core.recall.serving import compose_recall
+from memory.core.similarity import pairs
 from memory.core.snapshot import cache
 from memory.core.snapshot.scopes import locked
 from memory.models import Event, Run, Scope
@@ -33,17 +39,40 @@ RECENT = timedelta(days=14)
 # How often a worker looks for changes. A project must also have been left unchanged for this long, so that
 # the work is not repeated after each step of an import or of a series of edits.
 PAUSE = timedelta(seconds=5)
+# A briefing can load and compare this many new memories by itself, and still arrive before its hook gives up.
+MOST_COMPARED_LATER = 5_000
 
 # The version that each scope had when this worker last warmed it, by the scope's id.
 _warmed: dict[UUID, int] = {}
+# The ids of the scopes that this worker has imported into, until `keep_warm` gets to them.
+_imported: SimpleQueue[UUID] = SimpleQueue()
+_is_kept_warm = threading.Event()
 
 
 def keep_warm() -> None:
     """Runs for ever, in a thread of each worker."""
+    _is_kept_warm.set()
     warm_up()
     while True:
-        time.sleep(PAUSE.total_seconds())
+        _compare_next_import(wait=PAUSE)
         warm_up(unchanged_for=PAUSE)
+
+
+def _compare_next_import(wait: timedelta) -> None:
+    with _surviving_errors(), suppress(Empty, Scope.DoesNotExist, NotFound):
+        scope = _load(_imported.get(timeout=wait.total_seconds()))
+        pairs.catch_up(with_inherited(_reader(scope), scope))
+
+
+def compare_after_import(scopes: Sequence[Scope], changes: int) -> None:
+    """Has the last scope's new memories compared. In a server, only a very large import waits for that.
+
+    No result depends on when it happens. A request that needs the pairs sooner waits until they are found.
+    """
+    if _is_kept_warm.is_set() and 0 < changes <= MOST_COMPARED_LATER:
+        _imported.put(scopes[-1].pk)
+    else:
+        pairs.compare_after_write(scopes)
 
 
 def warm_up(seconds: float = math.inf, unchanged_for: timedelta = timedelta()) -> None:
@@ -52,11 +81,17 @@ def warm_up(seconds: float = math.inf, unchanged_for: timedelta = timedelta()) -
     It begins no further scope after `seconds`, and skips any that changed less than `unchanged_for` ago.
     """
     deadline = time.monotonic() + seconds
-    try:
+    with _surviving_errors():
         for scope_id, version in _recently_used(unchanged_for):
             if _warmed.get(scope_id) != version and time.monotonic() < deadline:
                 _warmed[scope_id] = version
                 _warm(scope_id)
+
+
+@contextmanager
+def _surviving_errors() -> Iterator[None]:
+    try:
+        yield
     except (OperationalError, InterfaceError):
         # The database is busy or out of reach, which requests report. Try every scope again next time.
         _warmed.clear()
@@ -65,18 +100,27 @@ def warm_up(seconds: float = math.inf, unchanged_for: timedelta = timedelta()) -
         logger.exception("Loading an index failed. It will be loaded when it is first needed.")
 
 
+def _load(scope_id: UUID) -> Scope:
+    return Scope.objects.select_related("organization", "project").get(pk=scope_id)
+
+
+def _reader(scope: Scope) -> Actor:
+    return replace(for_server(scope.organization), rights=frozenset({Right.READ}))
+
+
 def _warm(scope_id: UUID) -> None:
     """Builds the scope's indexes for recall, unless it has been deleted or the cache lacks the room."""
     with suppress(Scope.DoesNotExist, NotFound):
-        scope = Scope.objects.select_related("organization", "project").get(pk=scope_id)
+        scope = _load(scope_id)
         # The cached texts may yet get indexes for search, so allow for the cache doubling in size.
         if not cache.fits(2 * cache.bytes_held() + _bytes_needed(scope)):
             return
+        # The server may have stopped before it had stored an import's pairs.
+        pairs.catch_up_if_free(with_inherited(_reader(scope), scope))
         if scope.is_organization:
             with locked([scope], lambda _, index: index.memories.build(PieceIndex)):
                 return
-        reader = replace(for_server(scope.organization), rights=frozenset({Right.READ}))
-        compose_recall(reader, scope, seen={})
+        compose_recall(_reader(scope), scope, seen={})
 
 
 def _bytes_needed(scope: Scope) -> int:

@@ -17,11 +17,11 @@ from memory.common.refusals import LimitTooLow, MemoryFull, Refusal
 from memory.common.text import repeat_key
 from memory.common.vocabulary import ArchiveReason, Source, Status
 from memory.core.access import Need, require, with_inherited
-from memory.core.briefing.composing import budget_warnings
+from memory.core.briefing.composing import budget_warnings_in, has_essentials
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import slots
+from memory.core.recall.warming import compare_after_import
 from memory.core.settings import apply_settings
-from memory.core.similarity.pairs import compare_after_write
 from memory.formats.imports.drafts import Draft
 from memory.formats.imports.reading import holds_records
 from memory.formats.imports.sources import SourceFile
@@ -188,15 +188,17 @@ class Import:
         self.free_slots = scope.max_memories - used
 
     def finish(self, change: Change, scope: Scope) -> None:
-        """Looks for conflicts and fills in `batch` and the budget warnings. Call it after the commit."""
-        # Compare before replying. Otherwise the next briefing would have to, and its hook would time out.
-        compare_after_write(with_inherited(change.actor, scope))
+        """Fills in `batch` and the budget warnings, and has conflicts looked for. Call it after a commit."""
         # If the import only recorded the files' new hashes, there is nothing to undo.
         changed = any(e.action != Action.EDIT and "origin" not in (e.before or {}) for e in change.events)
         self.batch = (
             change.batch if change.touched(Action.IMPORT) and (changed or self.changes_owners) else None
         )
-        self.warnings += budget_warnings(change.actor, scope)
+        scopes = with_inherited(change.actor, scope)
+        # Checking the budget loads every memory, which a project's first import can usually do without.
+        if has_essentials(scopes):
+            self.warnings += budget_warnings_in(change.actor, scopes)
+        compare_after_import(scopes, len(change.events))
 
 
 def mark_repeats(scope: Scope, result: Import) -> slots.Repeats:

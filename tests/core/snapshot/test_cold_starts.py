@@ -107,7 +107,7 @@ def test_warming_tries_again_after_an_outage(admin, scope, warm_up, monkeypatch)
     with monkeypatch.context() as outage:
         # Closing the connection would end the test's transaction.
         outage.setattr(warming.connection, "close", lambda: None)
-        outage.setattr(warming, "compose_recall", Mock(side_effect=OperationalError))
+        outage.setattr(warming, "_bytes_needed", Mock(side_effect=OperationalError))
         warm_up()
     assert not is_loaded(scope)
     warming.warm_up()

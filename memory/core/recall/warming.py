@@ -22,6 +22,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from accounts.actor import Actor, for_server
+from memory.common.limits import MIB
 from memory.common.refusals import NotFound
 from memory.common.rights import Right
 from memory.common.vocabulary import Status
@@ -31,7 +32,7 @@ from memory.core.recall.serving import compose_recall
 from memory.core.similarity import pairs
 from memory.core.snapshot import cache
 from memory.core.snapshot.scopes import locked
-from memory.models import Event, Run, Scope
+from memory.models import Event, Memory, Run, Scope
 
 logger = logging.getLogger(__name__)
 
@@ -39,19 +40,20 @@ RECENT = timedelta(days=14)
 # How often a worker looks for changes. A project must also have been left unchanged for this long, so that
 # the work is not repeated after each step of an import or of a series of edits.
 PAUSE = timedelta(seconds=5)
-# A briefing can load and compare this many new memories by itself, and still arrive before its hook gives up.
-MOST_COMPARED_LATER = 5_000
+# Comparing this many memories, or this much text, takes about 2 s. A hook waits 3 s for its briefing.
+MOST_MEMORIES_IN_BACKGROUND = 5_000
+MOST_BYTES_IN_BACKGROUND = 4 * MIB
 
 # The version that each scope had when this worker last warmed it, by the scope's id.
 _warmed: dict[UUID, int] = {}
 # The ids of the scopes that this worker has imported into, until `keep_warm` gets to them.
 _imported: SimpleQueue[UUID] = SimpleQueue()
-_is_kept_warm = threading.Event()
+_thread_is_running = threading.Event()
 
 
 def keep_warm() -> None:
     """Runs for ever, in a thread of each worker."""
-    _is_kept_warm.set()
+    _thread_is_running.set()
     warm_up()
     while True:
         _compare_next_import(wait=PAUSE)
@@ -64,12 +66,15 @@ def _compare_next_import(wait: timedelta) -> None:
         pairs.catch_up(with_inherited(_reader(scope), scope))
 
 
-def compare_after_import(scopes: Sequence[Scope], changes: int) -> None:
-    """Has the last scope's new memories compared. In a server, only a very large import waits for that.
+def compare_after_import(scopes: Sequence[Scope], written: Sequence[Memory]) -> None:
+    """Starts the search for the duplicates and conflicts of the memories that an import wrote.
 
-    No result depends on when it happens. A request that needs the pairs sooner waits until they are found.
+    A request that needs them waits until they are found. So the search is left to the background only if it
+    is short enough for a briefing to wait for, and no earlier import is in the queue.
     """
-    if _is_kept_warm.is_set() and 0 < changes <= MOST_COMPARED_LATER:
+    size = sum(memory.size for memory in written)
+    is_short = len(written) <= MOST_MEMORIES_IN_BACKGROUND and size <= MOST_BYTES_IN_BACKGROUND
+    if is_short and _thread_is_running.is_set() and _imported.empty():
         _imported.put(scopes[-1].pk)
     else:
         pairs.compare_after_write(scopes)
@@ -97,7 +102,7 @@ def _surviving_errors() -> Iterator[None]:
         _warmed.clear()
         connection.close()
     except Exception:
-        logger.exception("Loading an index failed. It will be loaded when it is first needed.")
+        logger.exception("Preparing a project in the background failed. A request will do it when needed.")
 
 
 def _load(scope_id: UUID) -> Scope:
@@ -115,7 +120,7 @@ def _warm(scope_id: UUID) -> None:
         # The cached texts may yet get indexes for search, so allow for the cache doubling in size.
         if not cache.fits(2 * cache.bytes_held() + _bytes_needed(scope)):
             return
-        # The server may have stopped before it had stored an import's pairs.
+        # Most adds leave their pairs unstored, and so does an import if the server stops just after it.
         pairs.catch_up_if_free(with_inherited(_reader(scope), scope))
         if scope.is_organization:
             with locked([scope], lambda _, index: index.memories.build(PieceIndex)):

@@ -25,8 +25,8 @@ MOST_LOOKUP_TERMS = 32
 MOST_COUNTED = 600
 MOST_COMPARED = 12
 MOST_TERMS_COMPARED = 1_500
-# A look-alike has at least a third of a text's terms. One with under a fifth of the counted ones is skipped.
-_TERMS_FOR_EACH_HIT = 5
+# A candidate is skipped if it has less than this share of the counted terms. A look-alike has far more.
+_LEAST_SHARE_OF_TERMS = 0.2
 # `nearest_keys` searches for this many of a text's terms at most.
 MOST_TERMS = 64
 # `nearest_keys` needs two shared terms, or one that no more texts than this have.
@@ -125,10 +125,11 @@ class LikenessIndex:
         shared_terms = 0
         for numbers in sorted(postings, key=len):
             counted += numbers[len(counted) - MOST_COUNTED :]
+            # A term that only the text itself has is not counted.
             shared_terms += numbers != [but]
             if len(counted) >= MOST_COUNTED:
                 break
-        hits, least = Counter(counted), shared_terms // _TERMS_FOR_EACH_HIT
+        hits, least = Counter(counted), int(shared_terms * _LEAST_SHARE_OF_TERMS)
         hits.pop(but, None)
         likely = [number for number, found in hits.items() if found >= least] if least > 1 else hits
         return tuple(sorted(likely, key=hits.__getitem__, reverse=True)[:MOST_COMPARED])

@@ -58,13 +58,20 @@ class Snapshot:
         `key` must be small, and must include everything besides the snapshot that the value depends on.
         """
         if (value := self.derived.get(key)) is None:
-            with self._computing.setdefault(key, threading.Lock()):
-                if (value := self.derived.get(key)) is None:
-                    value = compute()
-                    if len(self.derived) >= _MOST_DERIVED_VALUES:
-                        self.derived.clear()
-                    value = self.derived.setdefault(key, value)
-            self._computing.pop(key, None)
+            try:
+                with self._computing.setdefault(key, threading.Lock()):
+                    value = self._derive_once(key, compute)
+            finally:
+                self._computing.pop(key, None)
+        return cast(Value, value)
+
+    def _derive_once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        # Another request may have computed it while this one waited for the lock.
+        if (value := self.derived.get(key)) is None:
+            value = compute()
+            if len(self.derived) >= _MOST_DERIVED_VALUES:
+                self.derived.clear()
+            value = self.derived.setdefault(key, value)
         return cast(Value, value)
 
     def last_change(self, model: type[Model]) -> int:

@@ -188,7 +188,7 @@ class Import:
         self.free_slots = scope.max_memories - used
 
     def finish(self, change: Change, scope: Scope) -> None:
-        """Fills in `batch` and the budget warnings, and has conflicts looked for. Call it after a commit."""
+        """Fills in `batch` and the warnings, and starts the search for conflicts. Call it after a commit."""
         # If the import only recorded the files' new hashes, there is nothing to undo.
         changed = any(e.action != Action.EDIT and "origin" not in (e.before or {}) for e in change.events)
         self.batch = (
@@ -198,7 +198,7 @@ class Import:
         # Checking the budget loads every memory, which a project's first import can usually do without.
         if has_essentials(scopes):
             self.warnings += budget_warnings_in(change.actor, scopes)
-        compare_after_import(scopes, len(change.events))
+        compare_after_import(scopes, self.created + self.updated)
 
 
 def mark_repeats(scope: Scope, result: Import) -> slots.Repeats:

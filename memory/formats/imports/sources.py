@@ -55,29 +55,24 @@ class StoredTexts:
     def __init__(self) -> None:
         # For each file's name, the texts of the active memories that came from it.
         self.by_file: dict[str, list[str]] = defaultdict(list)
+        # The first words of each text's first line.
+        self.openings: set[str] = set()
         # Hashing every text is slow, so they wait here, by their first words, until a draft starts like them.
-        self._by_opening: dict[str, list[str]] = {}
+        self._unhashed: dict[str, list[str]] = defaultdict(list)
         self._keys: set[str] = set()
 
-    @property
-    def is_empty(self) -> bool:
-        return not self._by_opening
-
     def add(self, text: str) -> None:
-        self._by_opening.setdefault(_first_words(text), []).append(text)
+        self.openings.add(_first_words(text.partition("\n")[0]))
+        self._unhashed[_first_words(text)].append(text)
 
     def holds(self, draft: Draft) -> bool:
-        waiting = self._by_opening.get(_first_words(draft.content), [])
-        self._keys.update(map(content_key, waiting))
-        waiting.clear()
+        """Whether one of the texts is the draft's, apart from its spacing and line breaks."""
+        self._keys.update(map(content_key, self._unhashed.pop(_first_words(draft.content), ())))
         return draft.text_key in self._keys
-
-    def has_opening(self, line: str) -> bool:
-        return _first_words(line) in self._by_opening
 
 
 def _first_words(text: str) -> str:
-    return " ".join(text.partition("\n")[0].split(maxsplit=3)[:3])
+    return " ".join(text.split(maxsplit=3)[:3])
 
 
 def named(uploads: Sequence[Upload], names: str) -> list[Upload]:
@@ -228,7 +223,7 @@ def _split_as_before(
     name: str, by_section: Reading, read: Callable[..., Reading], stored: StoredTexts
 ) -> Reading:
     """Returns the file split by bullet if that is how its memories are stored, and otherwise by section."""
-    if stored.is_empty:
+    if not stored.openings:
         return by_section
     own = set(map(content_key, stored.by_file[name]))
 
@@ -245,7 +240,7 @@ def _split_as_before(
         return by_section
     # A second reading is slow, and cannot match better if no stored memory starts like a line of the file.
     lines = (line for draft in by_section.drafts for line in draft.content.split("\n"))
-    if not any(map(stored.has_opening, lines)):
+    if stored.openings.isdisjoint(map(_first_words, lines)):
         return by_section
     try:
         by_bullet = read(split=Split.BULLET)

@@ -6,7 +6,7 @@ from memory.core.search.words import excerpts
 from memory.core.search.words.passages import MOST_CHARS, passages
 from memory.core.search.words.ranking import match
 from memory.core.search.words.spelling import MOST_WORDS, near_spellings
-from memory.core.search.words.terms import parse
+from memory.core.search.words.terms import parse, symbol
 from memory.core.search.words.text_index import TextIndex
 
 TEXTS = {
@@ -208,3 +208,10 @@ def test_asking_for_the_best_few_changes_neither_them_nor_the_count(texts, query
     best = {key: score for key, score in every.items() if score >= least}
     assert best.items() <= few.ranked().items() <= every.items()
     assert len(few.ranked()) + few.left_out == len(every)
+
+
+def test_a_word_that_only_shares_a_symbol_is_no_neighbour():
+    assert symbol("writer") == symbol("timeout")
+    texts = {"writer": ("", "The cache writer"), "timeout": ("", "The cache timeout")}
+    index = index_of(texts | {"one": ("", "A timeout"), "other": ("", "Another timeout")})
+    assert [index.keys[number] for number in index.side_by_side("cach", "timeout")] == ["timeout"]

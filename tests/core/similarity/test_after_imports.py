@@ -1,4 +1,4 @@
-"""A server looks for an import's duplicates and conflicts after its reply, and no answer depends on that."""
+"""A server looks for an import's duplicates and conflicts after its reply."""
 
 from datetime import timedelta
 from queue import SimpleQueue
@@ -18,7 +18,7 @@ PORTS = {"AGENTS.md": "# Port\nStaging listens on port 8000.\n# Staging\nStaging
 
 @pytest.fixture(autouse=True)
 def in_a_server(monkeypatch):
-    monkeypatch.setattr(warming, "_is_kept_warm", Mock())
+    monkeypatch.setattr(warming, "_thread_is_running", Mock())
     monkeypatch.setattr(warming, "_imported", SimpleQueue())
     monkeypatch.setattr(warming, "_warmed", {})
 
@@ -46,8 +46,15 @@ def test_a_restart_stores_the_pairs_that_the_stopped_server_had_not(admin, scope
     assert stored_reasons() == ["conflict"]
 
 
-def test_an_import_that_a_briefing_could_not_compare_in_time_is_compared_at_once(admin, scope, monkeypatch):
-    monkeypatch.setattr(warming, "MOST_COMPARED_LATER", 1)
+@pytest.mark.parametrize("limit", ["MOST_MEMORIES_IN_BACKGROUND", "MOST_BYTES_IN_BACKGROUND"])
+def test_an_import_that_a_briefing_could_not_wait_for_is_compared_at_once(admin, scope, monkeypatch, limit):
+    monkeypatch.setattr(warming, limit, 1)
+    run_import(admin, scope, request(PORTS))
+    assert stored_reasons() == ["conflict"]
+
+
+def test_imports_do_not_pile_up_in_the_background(admin, scope):
+    run_import(admin, scope, request({"AGENTS.md": "# Tabs\nIndent with tabs.\n"}))
     run_import(admin, scope, request(PORTS))
     assert stored_reasons() == ["conflict"]
 

@@ -115,6 +115,20 @@ def test_another_repository_does_not_decide_how_a_file_is_split(parsed, last):
     assert (len(before), active("id", "content")) == (4, before)
 
 
+def test_a_file_stays_split_by_bullet_when_its_lines_are_wrapped_anew(parsed, scope):
+    bullets = "# Rules\n- Run\n  the tests.\n- Indent\n  with spaces.\n- Never\n  push.\n- Keep it simple.\n"
+    parsed({"AGENTS.md": bullets}, split="bullet")
+    parsed({"AGENTS.md": bullets.replace("\n  ", " ")})
+    assert list(scope.memories.values_list("status", flat=True)) == ["active"] * 4
+
+
+def test_a_copy_of_a_skipped_file_costs_no_query_for_each_section(parsed, django_assert_max_num_queries):
+    text = "".join(f"# Topic {number}\nRule {number}.\n" for number in range(60))
+    parsed({"AGENTS.md": text})
+    with django_assert_max_num_queries(40):
+        assert parsed({"AGENTS.md": text, "CLAUDE.md": text}) == {"CLAUDE.md"}
+
+
 def test_a_file_that_was_changed_to_sections_stays_so(parsed):
     files = {"notes.md": "# Names\n- Use whole words.\n- Write them in English.\n- Keep them short.\n"}
     parsed(files, checkout=False, split="bullet")

@@ -27,6 +27,12 @@ def source_of(key: str) -> str:
     return key.partition(":")[0]
 
 
+def _includes(postings: Sequence[int], number: int) -> bool:
+    """Whether the postings have one for the text with this number."""
+    place = bisect_left(postings, number << COUNT_BITS)
+    return place < len(postings) and postings[place] >> COUNT_BITS == number
+
+
 class TextIndex:
     """Titled texts, found by their terms. Each has a number, which a later text reuses once it is removed."""
 
@@ -152,8 +158,10 @@ class TextIndex:
     def side_by_side(self, first: str, second: str) -> list[int]:
         """The numbers of the texts in which `second` follows `first`, with only stop words between."""
         phrase, phrasings = symbol(first) + symbol(second), self._phrasings
-        rarer = min(self.postings(first), self.postings(second), key=len)
-        return [each >> COUNT_BITS for each in rarer if phrase in phrasings[each >> COUNT_BITS]]
+        rarer, other = sorted(map(self.postings, (first, second)), key=len)
+        numbers = [each >> COUNT_BITS for each in rarer if phrase in phrasings[each >> COUNT_BITS]]
+        # Two terms can share a symbol, so check that the text really has the other term.
+        return [number for number in numbers if _includes(other, number)]
 
     def literal_matches(self, literal: str) -> dict[str, int]:
         """Scores each text that has the literal as `EXACT` or `IN_A_NAME`. Partial words do not match."""

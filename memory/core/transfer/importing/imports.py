@@ -248,7 +248,7 @@ def _read_files(
     changed = skipping.files_to_read(files)
     if not changed and skipping.covers_all_tracked:
         return request, files, []
-    stored = load_stored(scope, skipping.memory_ids)
+    stored = load_stored(scope)
     texts = _texts_of(stored, request.repository)
     read_sources(changed, split, allowed, texts, request.user, skipping.row_count)
     if request.checkout or request.repository:

@@ -20,7 +20,6 @@ from memory.core.transfer.rows import Import, Row
 from memory.models import Action, Event, Memory, Revision, Scope
 
 PATTERN_FIELDS = ("paths", "commands")
-_FIELDS_IF_SKIPPED = ("scope", "status", "content", "origin", "repeat_key", "created_at")
 _patterns = attrgetter(*PATTERN_FIELDS)
 # The fraction of their words that two texts must share to match: under the same heading, or under another.
 _REWORDED = 0.5
@@ -60,22 +59,15 @@ def matchable_memories(scope: Scope) -> QuerySet[Memory]:
     return memories.exclude(archive_reason=ArchiveReason.REMOVED)
 
 
-def load_stored(scope: Scope, skipped_ids: Container[UUID] = ()) -> list[StoredMemory]:
-    """Loads the matchable memories, preferred matches first: imported, then active, then newest.
-
-    The memories of skipped files are only compared with, so most of their fields are not loaded.
-    """
+def load_stored(scope: Scope) -> list[StoredMemory]:
+    """Loads the matchable memories, preferred matches first: imported, then active, then newest."""
     memories = matchable_memories(scope)
     earlier: dict[UUID, list[Memory | Revision]] = defaultdict(list)
     for revision in Revision.objects.filter(memory__in=memories).order_by("version"):
         earlier[revision.memory_id].append(revision)
-    whole = memories.defer("folded")
-    loaded = (memories.only(*_FIELDS_IF_SKIPPED) if skipped_ids else whole).in_bulk()
-    if skipped_ids:
-        loaded |= whole.in_bulk([pk for pk in loaded if pk not in skipped_ids])
     stored = [
-        StoredMemory(memory, [*earlier[pk], memory], Origin(**memory.origin or {}))
-        for pk, memory in loaded.items()
+        StoredMemory(memory, [*earlier[memory.pk], memory], Origin(**memory.origin or {}))
+        for memory in memories.defer("folded")
     ]
     return sorted(stored, key=_preference)
 

@@ -11,6 +11,8 @@ from memory.common.refusals import Refusal
 from memory.common.secrets import find_secrets
 from memory.core.memories.editing import archive, delete, edit_memory, restore
 from memory.core.memories.erasing import erase
+from memory.core.memories.notes import remember
+from memory.core.snapshot.cache import forget_all
 from memory.core.transfer.importing import imports, skipping
 from memory.core.transfer.importing.imports import preview_import, run_import
 from memory.core.undo import undo_import
@@ -77,6 +79,29 @@ def test_an_unchanged_checkout_loads_no_memory(parsed):
     parsed(FILES)
     with mock.patch.object(imports, "load_stored", side_effect=AssertionError):
         assert parsed(FILES) == set()
+
+
+def test_an_unchanged_checkout_reads_only_the_events_unless_a_memory_has_changed(
+    parsed, member, agent, scope
+):
+    files = {"AGENTS.md": "# Tabs\nIndent with tabs.\n"}
+    parsed(files)
+    remember(agent, scope, content="The cache is Redis.")
+    with mock.patch.object(skipping, "_Memories", side_effect=AssertionError):
+        assert parsed(files) == set()
+    edit_memory(member, scope.memories.get(title="Tabs"), content="Indent with spaces.")
+    assert parsed(files) == {"AGENTS.md"}
+
+
+def test_a_change_is_noticed_after_its_event_has_been_cleaned_up(parsed, member, scope, monkeypatch):
+    files = {"AGENTS.md": "# Tabs\nIndent with tabs.\n"}
+    parsed(files)
+    edit_memory(member, scope.memories.get(), content="Indent with spaces.")
+    monkeypatch.setattr(skipping, "WRITES_KEPT", 1)
+    scope.events.all().delete()
+    scope.refresh_from_db()
+    forget_all()
+    assert parsed(files) == {"AGENTS.md"}
 
 
 def test_every_file_is_read_if_the_rows_are_wanted_or_the_code_has_changed(parsed, monkeypatch):

@@ -27,7 +27,13 @@ from memory.core.memories.fields import clean_fields
 from memory.core.screening import allowed_secrets
 from memory.core.transfer.export.restoring import restore
 from memory.core.transfer.export.unpacking import Unpacked, unpack
-from memory.core.transfer.importing.matching import Matching, StoredMemory, has_changed, load_stored
+from memory.core.transfer.importing.matching import (
+    Matching,
+    StoredMemory,
+    has_changed,
+    load_repeated,
+    load_stored,
+)
 from memory.core.transfer.importing.mirroring import Mirroring, Position
 from memory.core.transfer.importing.placing import find_paths
 from memory.core.transfer.importing.reimporting import listed, raise_importances, update_matched
@@ -122,6 +128,7 @@ def _import_files(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run
     request, files, stored = _read_files(scope, request, allowed, skipping)
     warnings = [warning for file in files for warning in file.include_warnings + file.warnings]
     result = Import(_rows(scope, request, files), warnings, files=files, skipped_rows=skipping.row_count)
+    load_repeated(stored, result.rows)
     # A preview may raise the limit. That is rolled back, and must not stay on the caller's instance either.
     scope = copy.copy(scope) if dry_run else scope
     match = partial(
@@ -171,7 +178,7 @@ def _import_files(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run
         if request.checkout:
             mirroring.record_position(any_branch=request.any_branch)
         raise_importances(change, result.rows, matching)
-        skipping.store_summaries(result)
+        skipping.store_summaries(change, result)
         for file, content in extended:
             file_records.store(change, file, content, Action.IMPORT)
     result.finish(change, scope)
@@ -248,7 +255,7 @@ def _read_files(
     changed = skipping.files_to_read(files)
     if not changed and skipping.covers_all_tracked:
         return request, files, []
-    stored = load_stored(scope)
+    stored = load_stored(scope, skipping.memory_ids)
     texts = _texts_of(stored, request.repository)
     read_sources(changed, split, allowed, texts, request.user, skipping.row_count)
     if request.checkout or request.repository:

@@ -20,6 +20,7 @@ from memory.core.transfer.rows import Import, Row
 from memory.models import Action, Event, Memory, Revision, Scope
 
 PATTERN_FIELDS = ("paths", "commands")
+_FIELDS_IF_SKIPPED = ("scope", "status", "content", "origin", "repeat_key", "created_at")
 _patterns = attrgetter(*PATTERN_FIELDS)
 # The fraction of their words that two texts must share to match: under the same heading, or under another.
 _REWORDED = 0.5
@@ -59,17 +60,33 @@ def matchable_memories(scope: Scope) -> QuerySet[Memory]:
     return memories.exclude(archive_reason=ArchiveReason.REMOVED)
 
 
-def load_stored(scope: Scope) -> list[StoredMemory]:
-    """Loads the matchable memories, preferred matches first: imported, then active, then newest."""
+def load_stored(scope: Scope, skipped_ids: Container[UUID] = ()) -> list[StoredMemory]:
+    """Loads the matchable memories, preferred matches first: imported, then active, then newest.
+
+    The memories of skipped files get only a few fields. Call `load_repeated` once the rows are known.
+    """
     memories = matchable_memories(scope)
     earlier: dict[UUID, list[Memory | Revision]] = defaultdict(list)
     for revision in Revision.objects.filter(memory__in=memories).order_by("version"):
         earlier[revision.memory_id].append(revision)
+    loaded = list(memories.only(*_FIELDS_IF_SKIPPED) if skipped_ids else memories.defer("folded"))
+    if skipped_ids:
+        whole = memories.defer("folded").in_bulk([each.pk for each in loaded if each.pk not in skipped_ids])
+        loaded = [*whole.values(), *(each for each in loaded if each.pk in skipped_ids)]
     stored = [
         StoredMemory(memory, [*earlier[memory.pk], memory], Origin(**memory.origin or {}))
-        for memory in memories.defer("folded")
+        for memory in loaded
     ]
     return sorted(stored, key=_preference)
+
+
+def load_repeated(stored: Sequence[StoredMemory], rows: Sequence[Row]) -> None:
+    """Completes the partly loaded memories that a row repeats. Otherwise each field would cost a query."""
+    keys = {row.memory.repeat_key for row in rows}
+    repeated = (old for old in stored if old.memory.repeat_key in keys)
+    partial = {old.memory.pk: old for old in repeated if "title" in old.memory.get_deferred_fields()}
+    for pk, memory in Memory.objects.defer("folded").in_bulk(partial).items():
+        partial[pk].memory = partial[pk].versions[-1] = memory
 
 
 def _preference(old: StoredMemory) -> tuple[bool, bool, float, int]:

@@ -6,7 +6,7 @@ skips that file if neither the file, nor the import's options, nor those memorie
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from uuid import UUID
@@ -16,12 +16,14 @@ from django.db.models.functions import Cast
 from pydantic_core import from_json
 
 import memory
+from memory.common.limits import WRITES_KEPT
 from memory.common.origins import Origin
 from memory.common.text import digest
 from memory.common.vocabulary import Status
+from memory.core.changes import Change
 from memory.core.memories.fields import fields_of
 from memory.core.memories.tracked import mirror_of
-from memory.core.transfer.importing.matching import matchable_memories
+from memory.core.transfer.importing.matching import has_changed, matchable_memories
 from memory.core.transfer.importing.reimporting import FROM_THE_FILE
 from memory.core.transfer.rows import Import, Row
 from memory.formats.imports.reading import holds_records
@@ -32,6 +34,7 @@ from memory.models import Memory, Scope
 # The hash is taken at the start, because an upgrade can replace the files under a running server.
 _SOURCE_FILES = sorted(Path(memory.__file__).parent.rglob("*.py"))
 _SOURCE_CODE_HASH = hashlib.sha256(b"".join(map(Path.read_bytes, _SOURCE_FILES))).hexdigest()
+_COVERED_AT = "covered at"
 
 
 class _Summary(NamedTuple):
@@ -79,8 +82,10 @@ class Skipping:
         """`options` is everything besides the files that decides how they are read."""
         self._scope, self._repository, self._enabled = scope, repository, enabled
         self._options_hash = digest(repr((_SOURCE_CODE_HASH, repository, options)))
-        stored = mirror_of(scope.pk, repository).files.get(self._options_hash, {}) if enabled else {}
-        self._earlier = {key: _Summary(*summary) for key, summary in stored.items()}
+        stored = mirror_of(scope.pk, repository).files if enabled else {}
+        self._earlier = {key: _Summary(*each) for key, each in stored.get(self._options_hash, {}).items()}
+        # The scope's version after the last import, if its summaries covered every tracked memory.
+        self._covered_at: int | None = stored.get(_COVERED_AT)
         self._skipped: dict[str, _Summary] = {}
         # How many rows the skipped files have, and which memories came from them.
         self.row_count = 0
@@ -97,6 +102,10 @@ class Skipping:
         known = {file: summary for file in files if (summary := self._earlier.get(_key(file)))}
         if not known:
             return list(files)
+        if len(known) == len(files) == len(self._earlier) and self._has_no_memory_changed():
+            self._skip(known)
+            self.covers_all_tracked = True
+            return []
         memories = _Memories(self._scope, self._repository)
         skipped = {file for file in known if known[file].hash_of_memories == memories.hash(file.name)}
         # A changed file may have dropped a section that another file repeats, so read that other file too.
@@ -105,28 +114,45 @@ class Skipping:
             if not (dependent := {file for file in skipped if not names.issuperset(known[file].relies_on)}):
                 break
             skipped -= dependent
-        for file in skipped:
-            self._skipped[_key(file)] = summary = known[file]
-            file.row_count, file.warnings = summary.row_count, summary.warnings
-            self.row_count += summary.row_count
-            self.memory_ids |= memories.ids(file.name)
+        self._skip({file: known[file] for file in skipped})
+        self.memory_ids = {pk for file in skipped for pk in memories.ids(file.name)}
         self.covers_all_tracked = len(self.memory_ids) == memories.tracked_count
         return [file for file in files if file not in skipped]
 
-    def store_summaries(self, result: Import) -> None:
+    def _has_no_memory_changed(self) -> bool:
+        """Asks the events, which is much quicker than reading the memories. Old events may be gone."""
+        since = self._covered_at
+        return (
+            since is not None
+            and self._scope.version - since < WRITES_KEPT
+            and not has_changed(self._scope, since)
+        )
+
+    def _skip(self, summaries: Mapping[SourceFile, _Summary]) -> None:
+        for file, summary in summaries.items():
+            self._skipped[_key(file)] = summary
+            file.row_count, file.warnings = summary.row_count, summary.warnings
+            self.row_count += summary.row_count
+
+    def store_summaries(self, change: Change, result: Import) -> None:
         """Call this in the import's transaction, once the memories have been changed."""
         if not self._enabled:
             return
         summaries, rows = dict(self._skipped), iter(result.rows)
+        covers_all = self.covers_all_tracked
         if read := [file for file in result.files if _key(file) not in summaries]:
             memories = _Memories(self._scope, self._repository)
             for file in read:
                 own_rows = [next(rows) for _ in range(file.row_count)]
                 if summary := _summary_of(file, own_rows, memories):
                     summaries[_key(file)] = summary
-        if summaries != self._earlier:
+            names = {file.name for file in result.files if _key(file) in summaries}
+            covers_all = sum(len(memories.ids(name)) for name in names) == memories.tracked_count
+        # A write with events takes the scope's next version.
+        covered_at = self._scope.version + bool(change.events) if covers_all else None
+        if (summaries, covered_at) != (self._earlier, self._covered_at):
             mirror = mirror_of(self._scope.pk, self._repository)
-            mirror.files = {self._options_hash: summaries}
+            mirror.files = {self._options_hash: summaries, _COVERED_AT: covered_at}
             mirror.save()
 
 

@@ -105,7 +105,7 @@ def _column(field: "Field[Any, Any]", rows: Sequence[Model], database: Any) -> I
     """Yields each row's value in the database's form. A value that the next rows share is converted once."""
     previous = converted = object()
     for value in map(attrgetter(field.attname), rows):
-        if value is not previous:
+        if value != previous:
             previous, converted = value, field.get_db_prep_save(value, database)
         yield converted
 

@@ -113,7 +113,12 @@ class LikenessIndex:
         close = sorted((key for key in shares if shares[key] >= LEAST_SHARE), key=lambda k: (-shares[k], k))
         # Judging is the slow step, so it goes from the most similar text down, and stops when it has enough.
         found = ((key, reason) for key in close if (reason := judge(statement, others[key])))
-        return list(islice(found, MOST_NAMED))
+        named = list(islice(found, MOST_NAMED))
+        # Duplicates are more similar than conflicts, so a few of them would otherwise hide every conflict.
+        if all(reason == Reason.DUPLICATE for _, reason in named):
+            conflict = next((alike for alike in found if alike[1] == Reason.CONFLICT), None)
+            return [*named[:-1], conflict] if conflict else named
+        return named
 
     def candidates(self, statement: Statement, paths: Sequence[str] = (), but: int = -1) -> tuple[int, ...]:
         """The numbers of the texts that are worth comparing: those with the most of its rarest terms."""

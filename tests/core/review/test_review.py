@@ -15,6 +15,7 @@ from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
 from memory.core.review.queue import find_items, organization_queue, review_queue, waiting_count
 from memory.core.search.results import search
+from memory.core.transfer.importing.imports import ImportRequest, Upload, run_import
 from memory.models import Memory
 from tests.factories import add_memory, new_scope
 
@@ -91,6 +92,21 @@ def test_keeping_both_sticks_until_a_text_changes(reviewer, scope):
     assert reasons(reviewer, scope) == ["duplicate"]
     editing.archive(reviewer, [first])
     assert reasons(reviewer, scope) == []
+
+
+@pytest.mark.parametrize("imported", [False, True])
+def test_duplicates_on_both_sides_do_not_hide_a_conflict(admin, agent, scope, imported):
+    titles = ("Staging", "Staging port", "Port", "Port of staging")
+    facts = [(title, f"Staging listens on port {port}.") for title in titles for port in (8000, 9000)]
+    if imported:
+        text = "".join(f"# {title}\n{content}\n" for title, content in facts)
+        run_import(admin, scope, ImportRequest([Upload("facts.md", text.encode())]))
+    else:
+        for title, content in facts:
+            add_memory(admin, scope, title=title, content=content)
+    conflicts = [item for item in review_queue(admin, scope) if item.reason == "conflict"]
+    assert len({entry.id for item in conflicts for entry in item.entries}) == len(facts)
+    assert compose(agent, scope).text.count("conflicts with") == len(facts)
 
 
 def test_merging_keeps_the_wider_memory_at_the_higher_importance(admin, member, scope, org_scope):

@@ -20,12 +20,14 @@ from memory.core.review.decisions import decide
 from memory.core.review.flags import flag_memory
 from memory.core.review.items import Verdict
 from memory.core.review.queue import review_queue, waiting_count
+from memory.core.runs import shared_references
 from memory.core.runs.receipts import serve_briefing
 from memory.core.runs.replay import replay
 from memory.core.similarity import pairs
 from memory.core.similarity.index import LikenessIndex
 from memory.core.similarity.notes import RuleIndex
 from memory.core.snapshot.cache import forget_all
+from memory.core.snapshot.current import current_snapshot
 from memory.core.transfer.export.exporting import export
 from memory.core.transfer.importing import imports
 from memory.core.undo import undo
@@ -173,6 +175,24 @@ def test_similar_briefings_take_little_room_and_outlast_the_first_of_them(admin,
     retention.sweep()
     retention.sweep()
     assert not SharedReferences.objects.exists()
+
+
+def test_the_first_receipt_lists_every_memory_without_reading_their_rows(admin, agent, scope, org_scope):
+    add_many(admin, scope, 80)
+    add_memory(admin, org_scope)
+    notes.remember(agent, scope, content="The linter runs before the tests.")
+    current_snapshot(with_inherited(agent, scope))
+    with CaptureQueriesContext(connection) as queries:
+        serve_briefing(agent, scope, budget=limits.LEAST_BUDGET * 4)
+    assert not [query for query in queries if 'FROM "memory_memory"' in query["sql"]]
+    assert len(receipt.numbers_in(SharedReferences.objects.get(base=None))) == Memory.objects.count()
+
+
+def test_a_receipt_is_whole_if_its_project_has_left_the_cache(admin, agent, scope, monkeypatch):
+    add_many(admin, scope, 80)
+    monkeypatch.setattr(shared_references, "last_made_snapshot", lambda _: None)
+    briefing = serve_briefing(agent, scope)
+    assert render(replay(admin, Receipt.objects.get())) == briefing.text
 
 
 def test_a_new_list_of_ids_is_stored_only_once_the_old_one_has_wasted_as_much(admin, agent, scope):

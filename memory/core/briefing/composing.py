@@ -1,6 +1,6 @@
 """Composes a briefing: gathers what the caller may be sent, settles the budget, and packs it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from uuid import UUID
 
@@ -116,10 +116,6 @@ def compose(
 
 def references(plan: Plan) -> References:
     """What a briefing's receipt stores. `runs.replay` turns it back into the plan."""
-
-    def refer(entries: Iterable[Entry]) -> list[tuple[str, int, bool, bool]]:
-        return [(entry.id, entry.version, entry.learned, entry.organization) for entry in entries]
-
     return References(
         {
             "project": plan.project,
@@ -127,9 +123,9 @@ def references(plan: Plan) -> References:
                 (e.document.id, e.document.version, e.document.kind, e.chars, e.is_cut)
                 for e in plan.documents
             ],
-            "entries": refer(plan.entries),
+            "entries": [entry.reference for entry in plan.entries],
             "parts": {entry.id: entry.spans for entry in plan.entries if entry.spans},
-            "omitted": refer(plan.omitted),
+            "omitted": [entry.reference for entry in plan.omitted],
             **mark_references(plan.marks, plan.corrections),
             "titles_listed": plan.titles_listed,
             "file_names": list(plan.file_names),

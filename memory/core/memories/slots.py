@@ -18,7 +18,7 @@ from memory.core.access import Need, require, visible_scopes
 from memory.core.changes import Change, in_chunks
 from memory.core.memories import records
 from memory.core.snapshot.authors import authors_of
-from memory.core.snapshot.scopes import unlocked
+from memory.core.snapshot.current import last_made_snapshot
 from memory.core.visibility import by_author_of, notes_of, organization_memories
 from memory.database.direct_sql import execute, places, select
 from memory.models import Action, Memory, Receipt, Scope
@@ -117,9 +117,10 @@ def make_room(change: Change, scope: Scope, newcomer: Memory) -> None:
 
 def _surely_has_room(change: Change, scope: Scope) -> bool:
     """Whether the latest snapshot is current and shows a free slot. Counting a large scope is slow."""
-    _, snapshot = unlocked([scope])[0].latest
-    is_current = snapshot and not change.events and snapshot.scopes[-1].last_batch == scope.last_batch
-    return bool(is_current and len(snapshot.own) < scope.max_memories)
+    snapshot = last_made_snapshot(scope)
+    if not snapshot or change.events or snapshot.scopes[-1].last_batch != scope.last_batch:
+        return False
+    return len(snapshot.own) < scope.max_memories
 
 
 def admit(change: Change, scope: Scope, memory: Memory) -> None:

@@ -212,9 +212,7 @@ def _references(plan: RecallPlan, seen: Sequence[str]) -> References:
     sources = [sent.source for sent in plan.sent]
     return References(
         {
-            "entries": [
-                (s.id, s.version, s.learned, s.organization) for s in sources if isinstance(s, Entry)
-            ],
+            "entries": [s.reference for s in sources if isinstance(s, Entry)],
             "documents": [(s.id, s.version, s.organization) for s in sources if isinstance(s, File)],
             **mark_references(plan.marks, plan.corrections),
             "sent": [

@@ -5,13 +5,13 @@ from datetime import datetime, timedelta
 from functools import lru_cache
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from pydantic_core import to_json
 
-from memory.common.vocabulary import Source, Status
 from memory.core.changes import in_chunks
-from memory.models import Memory, Receipt, References, Scope, SharedReferences
+from memory.core.snapshot.current import last_made_snapshot
+from memory.models import Receipt, References, Scope, SharedReferences
 from memory.models.receipt import numbers_in
 
 # After a worker has stored a row, it assumes for a minute that the row exists. This must be longer than that.
@@ -63,12 +63,11 @@ def _base_for(scope: Scope, named: set[tuple[str, int, bool, bool]]) -> SharedRe
     if latest.row:
         latest.wasted += _REFERENCE_BYTES * len(set(map(to_json, named)).difference(numbers_in(latest.row)))
     if not latest.row or latest.wasted > len(latest.row.packed):
-        both = Scope.objects.filter(Q(pk=scope.pk) | Q(organization=scope.organization_id, project=None))
-        rows = Memory.objects.filter(scope__in=both, status=Status.ACTIVE)
-        active = {
-            (str(pk), version, source == Source.LEARNED, owner != scope.pk)
-            for pk, version, source, owner in rows.values_list("pk", "version", "source", "scope")
-        }
+        # Do not query the memories. SQLite's driver lets other threads run after every row, so beside a busy
+        # thread this transaction would last for seconds. An incomplete list only costs a few bytes.
+        snapshot = last_made_snapshot(scope)
+        entries = [*snapshot.memories, *snapshot.notes.values()] if snapshot else []
+        active = {entry.reference for entry in entries}
         listed = References(entries=sorted(named | active))
         latest.row = SharedReferences(id=listed.id_in(scope.pk), scope_id=scope.pk, packed=listed.packed())
         latest.wasted = 0

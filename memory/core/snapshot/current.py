@@ -120,6 +120,11 @@ def current_snapshot(scopes: Sequence[Scope]) -> Snapshot:
         return snapshot_of(scopes, indexes)
 
 
+def last_made_snapshot(scope: Scope) -> Snapshot | None:
+    """This worker's last snapshot of the scope, which may be out of date. It takes no lock and no query."""
+    return cast(Snapshot | None, unlocked([scope])[0].latest[1])
+
+
 def _latest(indexes: Sequence[ScopeIndex]) -> Snapshot | None:
     """The snapshot that was made last, unless one of the indexes has changed since."""
     states, snapshot = indexes[-1].latest

@@ -138,6 +138,11 @@ class Entry:
         return f"{self.title}\n{self.content}"
 
     @property
+    def reference(self) -> tuple[str, int, bool, bool]:
+        """How a receipt names this version."""
+        return self.id, self.version, self.learned, self.organization
+
+    @property
     def tier(self) -> Tier:
         if self.learned:
             return Tier.NOTE

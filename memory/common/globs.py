@@ -68,7 +68,13 @@ def split_patterns(line: str) -> list[str]:
 
 def clean_patterns(patterns: Sequence[str], field: str = "paths") -> list[str]:
     """Validates a memory's path patterns, splits lists such as `a, b`, and drops blank and repeated ones."""
-    patterns = [pattern for line in patterns for pattern in split_patterns(line)]
+    return list(_cleaned_patterns(tuple(patterns), field))
+
+
+# In an import, the sections of a file follow each other and have the same patterns.
+@lru_cache(maxsize=1)
+def _cleaned_patterns(lines: tuple[str, ...], field: str) -> list[str]:
+    patterns = [pattern for line in lines for pattern in split_patterns(line)]
     cleaned = clean_pattern_list(patterns, field, lambda line: re.sub(r"^\./", "/", line))
     for number, pattern in enumerate(cleaned, 1):
         if re.search(r"\\[\w*.]|^[A-Za-z]:/|(^|/)\.\.(/|$)", pattern) or not pattern.strip("!/"):

@@ -20,12 +20,11 @@ Shape = TypeVar("Shape", bound=BaseModel)
 _AN_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _DECLARATION = re.compile(rf'"format"\s*:\s*"{FORMAT}"'.encode(), re.IGNORECASE)
 # These lines identify a Markdown or CSV export of any release: the Markdown's opening sentence, the line
-# under each of its headings, or the start of the CSV's header.
+# under each of its headings, or the start of the CSV's header. `re` finds "\n" much faster than "^".
 _FOR_READING = re.compile(
-    r"^(?:Memories and knowledge files as they are now\. The JSON export also has"
+    r"\n(?:Memories and knowledge files as they are now\. The JSON export also has"
     r"|\w++, (?:high|medium|low), (?:active|archived \(\w++\)), (?:manual|learned), by "
-    r'|"title","content","category","importance","status","archiveReason")',
-    re.MULTILINE,
+    r'|"title","content","category","importance","status","archiveReason")'
 )
 _SHOWN_NAME_CHARS = 20
 _MOST_FIELDS = 100
@@ -73,7 +72,7 @@ def parse_export(name: str, data: bytes, *, is_upload: bool = True) -> Export:
 
 def refuse_export_for_reading(name: str, text: str) -> None:
     """Refuses a Markdown export, whose archived and unreviewed texts would become active."""
-    if _FOR_READING.search(text):
+    if _FOR_READING.search(f"\n{text}"):
         raise Invalid(
             f"{name} is an export that Carryover made for reading, so importing it would make archived and "
             "unreviewed texts active. Export the project as JSON, and import that file.",

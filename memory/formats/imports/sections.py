@@ -159,6 +159,8 @@ def read_sections(
     above: dict[int, str] = {}
     outline = Outline(text)
     seen: Counter[str] = Counter()
+    # Most files have no split section, so pieces are hashed and added to `seen` only once one appears.
+    unhashed: list[_Piece] = []
     line, counted = 1, 0
     for section in _sections(outline, _DEEPEST_CUT[split]):
         name = _heading_path(above, outline, section)
@@ -166,11 +168,14 @@ def read_sections(
             line += text.count("\n", counted, piece.offset)
             counted = piece.offset
             title = piece.title
-            key = repeat_key(title, piece.content)
-            seen[key] += 1
+            unhashed.append(piece)
             # Number equal pieces of split sections, or the import would drop them as repeats.
-            if seen[key] > 1 and not piece.is_whole_section:
-                title = extended(title, f" ({seen[key]})")
+            if not piece.is_whole_section:
+                keys = [repeat_key(each.title, each.content) for each in unhashed]
+                seen.update(keys)
+                unhashed.clear()
+                if (number := seen[keys[-1]]) > 1:
+                    title = extended(title, f" ({number})")
             yield Draft(
                 with_subject(title, piece.content, above.get(1, ""), subject) if name else title,
                 piece.content,

@@ -14,7 +14,7 @@ from memory.core.memories.erasing import erase
 from memory.core.memories.notes import remember
 from memory.core.snapshot.cache import forget_all
 from memory.core.transfer.importing import imports, skipping
-from memory.core.transfer.importing.imports import preview_import, run_import
+from memory.core.transfer.importing.imports import ImportRequest, Upload, preview_import, run_import
 from memory.core.undo import undo_import
 from memory.formats.imports import reading
 from memory.models import AllowedSecret, Memory, Mirror
@@ -147,11 +147,32 @@ def test_a_file_stays_split_by_bullet_when_its_lines_are_wrapped_anew(parsed, sc
     assert list(scope.memories.values_list("status", flat=True)) == ["active"] * 4
 
 
-def test_a_copy_of_a_skipped_file_costs_no_query_for_each_section(parsed, django_assert_max_num_queries):
-    text = "".join(f"# Topic {number}\nRule {number}.\n" for number in range(60))
+@pytest.mark.parametrize(
+    ("name", "front_matter"),
+    [("CLAUDE.md", ""), (".cursor/rules/billing.mdc", "---\ndescription: When billing changes\n---\n")],
+)
+def test_a_copy_of_a_skipped_file_costs_no_query_for_each_section(
+    parsed, django_assert_max_num_queries, name, front_matter
+):
+    text = "".join(f"## Topic {number}\nRule {number}.\n" for number in range(60))
     parsed({"AGENTS.md": text})
     with django_assert_max_num_queries(40):
-        assert parsed({"AGENTS.md": text, "CLAUDE.md": text}) == {"CLAUDE.md"}
+        assert parsed({"AGENTS.md": text, name: front_matter + text}) == {name}
+
+
+TABS = Upload("AGENTS.md", b"# Tabs\nIndent with tabs.\n")
+PUSH = Upload("CLAUDE.md", b"# Push\nNever force push.\n")
+
+
+@pytest.mark.parametrize(
+    "imports_in_turn",
+    [[[TABS, PUSH], [TABS, TABS]], [[TABS], [TABS, Upload(TABS.name, PUSH.data)], [TABS]]],
+    ids=["the same file twice", "two files with one name"],
+)
+def test_a_removed_rule_is_archived_although_uploads_shared_a_name(member, scope, imports_in_turn):
+    for uploads in imports_in_turn:
+        run_import(member, scope, ImportRequest(uploads, checkout=True, lists_rows=False))
+    assert dict(scope.memories.values_list("title", "status")) == {"Tabs": "active", "Push": "archived"}
 
 
 def test_a_file_that_was_changed_to_sections_stays_so(parsed):

@@ -31,7 +31,7 @@ from memory.core.transfer.importing.matching import (
     Matching,
     StoredMemory,
     has_changed,
-    load_repeated,
+    load_remaining_fields,
     load_stored,
 )
 from memory.core.transfer.importing.mirroring import Mirroring, Position
@@ -128,7 +128,7 @@ def _import_files(actor: Actor, scope: Scope, request: ImportRequest, *, dry_run
     request, files, stored = _read_files(scope, request, allowed, skipping)
     warnings = [warning for file in files for warning in file.include_warnings + file.warnings]
     result = Import(_rows(scope, request, files), warnings, files=files, skipped_rows=skipping.row_count)
-    load_repeated(stored, result.rows)
+    load_remaining_fields(stored, result.rows)
     # A preview may raise the limit. That is rolled back, and must not stay on the caller's instance either.
     scope = copy.copy(scope) if dry_run else scope
     match = partial(

@@ -63,7 +63,7 @@ def matchable_memories(scope: Scope) -> QuerySet[Memory]:
 def load_stored(scope: Scope, skipped_ids: Container[UUID] = ()) -> list[StoredMemory]:
     """Loads the matchable memories, preferred matches first: imported, then active, then newest.
 
-    The memories of skipped files get only a few fields. Call `load_repeated` once the rows are known.
+    The memories of skipped files get only a few fields. `load_remaining_fields` completes them.
     """
     memories = matchable_memories(scope)
     earlier: dict[UUID, list[Memory | Revision]] = defaultdict(list)
@@ -80,13 +80,20 @@ def load_stored(scope: Scope, skipped_ids: Container[UUID] = ()) -> list[StoredM
     return sorted(stored, key=_preference)
 
 
-def load_repeated(stored: Sequence[StoredMemory], rows: Sequence[Row]) -> None:
-    """Completes the partly loaded memories that a row repeats. Otherwise each field would cost a query."""
-    keys = {row.memory.repeat_key for row in rows}
-    repeated = (old for old in stored if old.memory.repeat_key in keys)
-    partial = {old.memory.pk: old for old in repeated if "title" in old.memory.get_deferred_fields()}
-    for pk, memory in Memory.objects.defer("folded").in_bulk(partial).items():
-        partial[pk].memory = partial[pk].versions[-1] = memory
+def load_remaining_fields(stored: Sequence[StoredMemory], rows: Sequence[Row]) -> None:
+    """Replaces each partly loaded memory that a row repeats with the whole memory.
+
+    Django would otherwise load the deferred fields with one query for each field of each memory.
+    """
+    partial = [old for old in stored if "title" in old.memory.get_deferred_fields()]
+    if not partial:
+        return
+    keys = {key for row in rows for key in row.repeat_keys()}
+    repeated = {
+        old.memory.pk: old for old in partial if keys & {old.memory.repeat_key, *old.origin.section_keys}
+    }
+    for pk, memory in Memory.objects.defer("folded").in_bulk(repeated).items():
+        repeated[pk].memory = repeated[pk].versions[-1] = memory
 
 
 def _preference(old: StoredMemory) -> tuple[bool, bool, float, int]:

@@ -34,7 +34,7 @@ from memory.models import Memory, Scope
 # The hash is taken at the start, because an upgrade can replace the files under a running server.
 _SOURCE_FILES = sorted(Path(memory.__file__).parent.rglob("*.py"))
 _SOURCE_CODE_HASH = hashlib.sha256(b"".join(map(Path.read_bytes, _SOURCE_FILES))).hexdigest()
-_COVERED_AT = "covered at"
+_SUMMARIZED_VERSION = "summarized version"
 
 
 class _Summary(NamedTuple):
@@ -85,7 +85,7 @@ class Skipping:
         stored = mirror_of(scope.pk, repository).files if enabled else {}
         self._earlier = {key: _Summary(*each) for key, each in stored.get(self._options_hash, {}).items()}
         # The scope's version after the last import, if its summaries covered every tracked memory.
-        self._covered_at: int | None = stored.get(_COVERED_AT)
+        self._summarized_version: int | None = stored.get(_SUMMARIZED_VERSION)
         self._skipped: dict[str, _Summary] = {}
         # How many rows the skipped files have, and which memories came from them.
         self.row_count = 0
@@ -99,6 +99,10 @@ class Skipping:
 
     def files_to_read(self, files: Sequence[SourceFile]) -> list[SourceFile]:
         """The files that are left out get their counts and warnings from their summaries."""
+        # Memories are traced to their file by its name, so two files with one name could not be told apart.
+        if len({file.name for file in files}) < len(files):
+            self._enabled = False
+            return list(files)
         known = {file: summary for file in files if (summary := self._earlier.get(_key(file)))}
         if not known:
             return list(files)
@@ -120,8 +124,11 @@ class Skipping:
         return [file for file in files if file not in skipped]
 
     def _has_no_memory_changed(self) -> bool:
-        """Asks the events, which is much quicker than reading the memories. Old events may be gone."""
-        since = self._covered_at
+        """Whether the events show that no memory has changed since the last import.
+
+        That is much quicker than reading the memories. It is False if events that old may have been deleted.
+        """
+        since = self._summarized_version
         return (
             since is not None
             and self._scope.version - since < WRITES_KEPT
@@ -148,11 +155,11 @@ class Skipping:
                     summaries[_key(file)] = summary
             names = {file.name for file in result.files if _key(file) in summaries}
             covers_all = sum(len(memories.ids(name)) for name in names) == memories.tracked_count
-        # A write with events takes the scope's next version.
-        covered_at = self._scope.version + bool(change.events) if covers_all else None
-        if (summaries, covered_at) != (self._earlier, self._covered_at):
+        # If this import changed anything, the scope's version goes up by one when it commits.
+        summarized_version = self._scope.version + bool(change.events) if covers_all else None
+        if (summaries, summarized_version) != (self._earlier, self._summarized_version):
             mirror = mirror_of(self._scope.pk, self._repository)
-            mirror.files = {self._options_hash: summaries, _COVERED_AT: covered_at}
+            mirror.files = {self._options_hash: summaries, _SUMMARIZED_VERSION: summarized_version}
             mirror.save()
 
 

@@ -363,7 +363,7 @@ _KEYWORDS = {keyword for rule in _RULES for keyword in rule.keywords}
 def _spans(text: str) -> Iterator[tuple[int, int, str]]:
     # Replace "İ" first: its lower case has two characters, which would shift the positions after it.
     lowered = text.replace("İ", "I").lower()
-    # Looking for one character is far quicker, and rules out the keywords of other scripts.
+    # Looking for one character is far quicker, and rules out keywords in other alphabets, such as Cyrillic.
     present = {keyword for keyword in _KEYWORDS if keyword[0] in lowered and keyword in lowered}
     for rule in _RULES if present else ():
         if not (keywords := present.intersection(rule.keywords)):

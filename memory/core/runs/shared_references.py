@@ -54,7 +54,7 @@ def rows_for(receipt: Receipt, now: datetime) -> list[SharedReferences]:
 
 
 def _base_for(scope: Scope, named: set[tuple[str, int, bool, bool]]) -> SharedReferences:
-    """Returns the base row to use. A new one lists every active memory, so that it lasts.
+    """Returns the base row to use. A new one lists the memories that this worker knows, so that it lasts.
 
     Receipts write out the references that the base row lacks. Once those add up to the row's own size, a new
     row is cheaper.
@@ -63,8 +63,9 @@ def _base_for(scope: Scope, named: set[tuple[str, int, bool, bool]]) -> SharedRe
     if latest.row:
         latest.wasted += _REFERENCE_BYTES * len(set(map(to_json, named)).difference(numbers_in(latest.row)))
     if not latest.row or latest.wasted > len(latest.row.packed):
-        # Do not query the memories. SQLite's driver lets other threads run after every row, so beside a busy
-        # thread this transaction would last for seconds. An incomplete list only costs a few bytes.
+        # Do not query the memories, because this runs in the transaction that stores receipts. SQLite's
+        # driver lets other threads run after every row, so beside a busy thread the query would hold the
+        # write lock for seconds. An incomplete list only costs a few bytes.
         snapshot = last_made_snapshot(scope)
         entries = [*snapshot.memories, *snapshot.notes.values()] if snapshot else []
         active = {entry.reference for entry in entries}

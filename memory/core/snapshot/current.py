@@ -121,7 +121,7 @@ def current_snapshot(scopes: Sequence[Scope]) -> Snapshot:
 
 
 def last_made_snapshot(scope: Scope) -> Snapshot | None:
-    """This worker's last snapshot of the scope, which may be out of date. It takes no lock and no query."""
+    """This worker's last snapshot of the scope, which may be out of date. It never waits for an index."""
     return cast(Snapshot | None, unlocked([scope])[0].latest[1])
 
 

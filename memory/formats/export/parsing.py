@@ -20,7 +20,8 @@ Shape = TypeVar("Shape", bound=BaseModel)
 _AN_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _DECLARATION = re.compile(rf'"format"\s*:\s*"{FORMAT}"'.encode(), re.IGNORECASE)
 # These lines identify a Markdown or CSV export of any release: the Markdown's opening sentence, the line
-# under each of its headings, or the start of the CSV's header. `re` finds "\n" much faster than "^".
+# under each of its headings, or the start of the CSV's header. `re` finds "\n" much faster than "^", so
+# the pattern starts with that, and the text needs a newline before its first line.
 _FOR_READING = re.compile(
     r"\n(?:Memories and knowledge files as they are now\. The JSON export also has"
     r"|\w++, (?:high|medium|low), (?:active|archived \(\w++\)), (?:manual|learned), by "

@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,6 +9,7 @@ from hypothesis.internal.conjecture import providers
 from memory.core.access import organization_scope, project_scope
 from memory.database import background_writes
 from tests.factories import OrganizationFactory, ProjectFactory, make_key_actor, make_person
+from tests.installation import Installation
 
 settings.register_profile(
     "seeded",
@@ -78,6 +80,19 @@ def org_scope(admin):
 @pytest.fixture
 def agent(admin, project):
     return make_key_actor(admin, "agent", project, name="Night run")
+
+
+@pytest.fixture(scope="session")
+def migrated_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated") / "data"
+    Installation(folder).migrate()
+    return folder
+
+
+@pytest.fixture(scope="module")
+def data_dir(tmp_path_factory, migrated_folder):
+    """A data folder for one module's server. Copying a migrated folder saves seconds over migrating."""
+    return shutil.copytree(migrated_folder, tmp_path_factory.mktemp("server") / "data")
 
 
 @pytest.hookimpl(wrapper=True)

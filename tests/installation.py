@@ -29,6 +29,12 @@ class Installation:
             [CARRYOVER, *arguments], env=self.env, capture_output=True, text=True, **options
         )
 
+    def migrate(self):
+        variables = self.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
+        subprocess.run(
+            [sys.executable, "-m", "django", "migrate", "--verbosity=0"], env=variables, check=True
+        )
+
     def bootstrap(self, *more, org="Acme", project="Shop", email="admin@example.com"):
         """Returns the new key."""
         done = self.run("bootstrap", "--email", email, "--org", org, "--project", project, "--json", *more)

@@ -26,12 +26,12 @@ class Visitor(PlainVisitor):
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, data_dir):
     provider = IdentityProvider()
     Thread(target=provider.serve_forever, daemon=True).start()
     with mail_server(tmp_path_factory.mktemp("mail")) as smtp:
         installation = Installation(
-            tmp_path_factory.mktemp("data"),
+            data_dir,
             CARRYOVER_OIDC_ISSUER=provider.url,
             CARRYOVER_OIDC_CLIENT_ID=CLIENT_ID,
             CARRYOVER_OIDC_CLIENT_SECRET=CLIENT_SECRET,

@@ -21,8 +21,8 @@ SECOND_ADMIN = (
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    installation = Installation(tmp_path_factory.mktemp("data"))
+def server(data_dir):
+    installation = Installation(data_dir)
     installation.bootstrap()
     installation.run("manage", "shell", "-c", SECOND_ADMIN, check=True)
     with installation.serve("--workers", "2") as running:

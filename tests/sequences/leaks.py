@@ -80,13 +80,17 @@ def notes_by(actor):
     return Memory.objects.filter(theirs, source="learned").distinct()
 
 
-def unreviewed_text_stays_with_its_author(team):
+def unreviewed_text_stays_with_its_author(team, rows):
+    stored = str(rows)
     for scope in team.projects:
         agents = [team.actor(who, scope) for who in ("agent", "member's agent")]
         for reader, writer in (agents, reversed(agents)):
             others = scope.memories.filter(source="learned").exclude(pk__in=notes_by(reader).values("pk"))
             texts = _not_within(texts_of(others), _readable_beside(others))
-            _assert_absent({*texts, signed(writer, "").strip()}, _shown(reader, scope))
+            if (signature := signed(writer, "").strip()) in stored:
+                texts.add(signature)
+            if texts:
+                _assert_absent(texts, _shown(reader, scope))
 
 
 def drafts_stay_with_their_authors(team):

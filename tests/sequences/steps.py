@@ -97,5 +97,5 @@ class Steps:
         invariants.stored_pairs_are_as_if_new(self.team)
         leaks.erased_text_is_gone(self.team, self._erased, stored)
         leaks.held_text_reaches_no_agent(self.team, self.now)
-        leaks.unreviewed_text_stays_with_its_author(self.team)
+        leaks.unreviewed_text_stays_with_its_author(self.team, stored)
         leaks.drafts_stay_with_their_authors(self.team)

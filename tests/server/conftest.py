@@ -1,6 +1,4 @@
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -21,22 +19,10 @@ postgres = pytest.fixture(running_postgres, scope="module", name="postgres")
 shared_postgres = pytest.fixture(running_postgres, scope="session", name="shared_postgres")
 
 
-def migrate(installation):
-    variables = installation.env | {"DJANGO_SETTINGS_MODULE": "config.settings"}
-    subprocess.run([sys.executable, "-m", "django", "migrate", "--verbosity=0"], env=variables, check=True)
-
-
-@pytest.fixture(scope="session")
-def migrated_folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("migrated") / "data"
-    migrate(Installation(folder))
-    return folder
-
-
 @pytest.fixture(scope="session")
 def migrated_database(tmp_path_factory, shared_postgres):
     url = shared_postgres.new_database()
-    migrate(Installation(tmp_path_factory.mktemp("migrated"), DATABASE_URL=url))
+    Installation(tmp_path_factory.mktemp("migrated"), DATABASE_URL=url).migrate()
     return url.rpartition("/")[2]
 
 

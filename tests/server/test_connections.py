@@ -39,11 +39,6 @@ SLOW_STARTS = [
 
 
 @pytest.fixture(scope="module")
-def data_dir(tmp_path_factory):
-    return tmp_path_factory.mktemp("data")
-
-
-@pytest.fixture(scope="module")
 def key(data_dir):
     return Installation(data_dir).bootstrap()
 

@@ -115,7 +115,7 @@ class LikenessIndex:
         found = ((key, reason) for key in close if (reason := judge(statement, others[key])))
         named = list(islice(found, MOST_NAMED))
         # Duplicates are more similar than conflicts, so a few of them would otherwise hide every conflict.
-        # They still do if there are enough of them to fill the list of candidates.
+        # A conflict is still missed if duplicates alone fill the list of candidates.
         if all(reason == Reason.DUPLICATE for _, reason in named):
             conflict = next((alike for alike in found if alike[1] == Reason.CONFLICT), None)
             return [*named[:-1], conflict] if conflict else named
